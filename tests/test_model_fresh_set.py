@@ -123,7 +123,7 @@ def test_only_the_configured_fraction_decides(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("benchmark", "fresh", "reason"),
+    ("seen", "fresh", "reason"),
     [
         ([1] * 150, [1] * 150, "no variance"),
         ([1] * 150, [0] * 150, "no variance"),
@@ -132,8 +132,8 @@ def test_only_the_configured_fraction_decides(tmp_path):
         ([1] * 150, [1] * 149 + [0], "cannot be below 0.5"),
     ],
 )
-def test_thin_evidence_is_null_and_needs_review(tmp_path, benchmark, fresh, reason):
-    report = audit_sets(tmp_path, rows("b", score=benchmark), rows("f", score=fresh))
+def test_thin_evidence_is_null_and_needs_review(tmp_path, seen, fresh, reason):
+    report = audit_sets(tmp_path, rows("b", score=seen), rows("f", score=fresh))
     assert (report["modelAudit"]["outcome"], codes(report)) == (None, {"fresh_set_undecided"})
     assert reason in report["issues"][0]["message"]
 
