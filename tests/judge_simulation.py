@@ -3,10 +3,10 @@
 import math
 import random
 
-from eval_audit.judge.evidence import Group, GroupKey, Judged
-from eval_audit.judge.logs import read_log
-from eval_audit.judge.section import audit_groups
-from eval_audit.judge.spec import JUDGE_AUDIT
+from eval_audit.measure.judge.evidence import Group, GroupKey, Judged
+from eval_audit.measure.judge.section import audit_groups
+from eval_audit.measure.judge.spec import JUDGE_AUDIT
+from eval_audit.read.judge.logs import read_log
 
 PAIRS = 300
 BIAS = 0.7

@@ -2,9 +2,9 @@
 
 import random
 
-from eval_audit.arguments import parse_arguments
 from eval_audit.audit_file import load_audit
-from eval_audit.model.section import model_sections
+from eval_audit.cli.arguments import parse_arguments
+from eval_audit.measure.model.section import model_sections
 from support import audit, write_json, write_jsonl
 
 FLAGS = parse_arguments([])

@@ -5,8 +5,8 @@ import unicodedata
 
 import pytest
 
-from eval_audit.overlap.fingerprints import BORDER_PRINT, fingerprints
-from eval_audit.overlap.words import folded, normalised, words_of
+from eval_audit.measure.overlap.fingerprints import BORDER_PRINT, fingerprints
+from eval_audit.words.normaliser import folded, normalised, words_of
 from support import audit, audit_file
 
 LETTERS = "abcXYZ019éÅßİıǅﬁΣςάЙёーガｶﾞ한글中文कि़्ก้ำاَ²½Ⅳ"

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from corpus_cases import ANSWER, GUID, OTHER, filler, first, jsonl, put, scan, sentence
-from eval_audit.overlap.results import _share
+from eval_audit.measure.overlap.results import _share
 from support import UNRELATED, Q, audit, audit_file, codes, write_jsonl
 
 WORDS = Q.split()

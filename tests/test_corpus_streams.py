@@ -7,9 +7,9 @@ import pytest
 
 from corpus_cases import put
 from eval_audit.errors import Unreadable
-from eval_audit.files import json_rows, streams
-from eval_audit.files.json_rows import array_rows
-from eval_audit.files.layouts import NOTHING
+from eval_audit.read import json_rows, streams
+from eval_audit.read.json_rows import array_rows
+from eval_audit.read.layouts import NOTHING
 
 
 def test_blocks_hold_every_row_and_the_size_of_each_long_one(monkeypatch):

@@ -6,11 +6,11 @@ import random
 
 import pytest
 
-from eval_audit.arguments import parse_arguments
 from eval_audit.audit_file import load_audit
+from eval_audit.cli.arguments import parse_arguments
 from eval_audit.errors import InputError
 from eval_audit.findings.judge import judge_issues, judge_notes
-from eval_audit.judge.section import judge_section
+from eval_audit.measure.judge.section import judge_section
 from judge_logs import TWO_GAME_WRITERS, alpaca_eval, fair_pairs, mtbench_single, position_tests
 from support import write_jsonl
 

@@ -6,8 +6,8 @@ import random
 import pytest
 
 from eval_audit.errors import InputError
-from eval_audit.files.orderings import read_orderings
-from eval_audit.files.scores import read_results
+from eval_audit.read.model.orderings import read_orderings
+from eval_audit.read.model.scores import read_results
 from model_cases import audit_sets, normal, ordering, rows
 from support import audit, audit_file, refusal, shared, write_json, write_jsonl
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from eval_audit.model.impact import score_impact
+from eval_audit.measure.model.impact import score_impact
 from model_cases import notes, rows
 from support import audit, codes, refusal, write_jsonl
 

@@ -7,10 +7,10 @@ import statistics
 
 import pytest
 
-from eval_audit.files.orderings import Shard
-from eval_audit.model.shard_tests import exact_test, fisher
-from eval_audit.model.two_sample import gap_test
-from eval_audit.stats import t_upper_tail
+from eval_audit.measure.model.shard_tests import exact_test, fisher
+from eval_audit.measure.model.two_sample import gap_test
+from eval_audit.measure.stats import t_upper_tail
+from eval_audit.read.model.orderings import Shard
 from model_cases import false_alarms, normal, rows, section
 
 

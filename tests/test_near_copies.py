@@ -7,12 +7,12 @@ from itertools import product
 
 import pytest
 
-from eval_audit.files.items import Item
-from eval_audit.overlap.near.likeness import at_best, common_subsequence, measure
-from eval_audit.overlap.near.terms import terms_in
-from eval_audit.overlap.near.verdict import REWORDING_WEIGHTS, is_edited
-from eval_audit.overlap.search import Search
-from eval_audit.overlap.targets import Rules
+from eval_audit.evidence import Item
+from eval_audit.measure.overlap.near.likeness import at_best, common_subsequence, measure
+from eval_audit.measure.overlap.near.terms import terms_in
+from eval_audit.measure.overlap.near.verdict import REWORDING_WEIGHTS, is_edited
+from eval_audit.measure.overlap.search import Search
+from eval_audit.measure.overlap.targets import Rules
 from support import Q, audit, audit_file, codes, shared, write_jsonl
 
 CODE = '''def merge_ranges(spans: list) -> list:

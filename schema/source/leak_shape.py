@@ -1,7 +1,7 @@
 """The shapes of the report's sections on leaks."""
 
-from eval_audit.files.item_fields import ItemFields
-from eval_audit.overlap.results import STATES
+from eval_audit.measure.overlap.results import STATES
+from eval_audit.read.item_fields import ItemFields
 from shapes import COUNT, FLAG, INTERVAL, NUMBER, SHARE, TEXT, closed, many, maybe, one_of
 
 _KIND = one_of("verbatim", "partial", "background", "edited", "reworded", "none")

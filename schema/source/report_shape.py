@@ -1,7 +1,7 @@
 """The shapes of everything that the command prints as JSON."""
 
 from eval_audit.audit_file import settings
-from eval_audit.report import FORMAT_VERSION
+from eval_audit.report.build import FORMAT_VERSION
 from judge_shape import JUDGE
 from leak_shape import CANARY_FOUND, CLEAN_OUTPUT, CORPUS_SCAN, SAMPLE, SUMMARY
 from model_shape import MODEL, SCORE_IMPACT

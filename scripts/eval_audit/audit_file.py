@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .errors import InputError
-from .fields import ANY_TEXT, DATE, ID, SHARE, SWITCH, TEXT, Field, Json, Kind, Pairs, list_of, number, record
-from .files.opening import display_name, open_binary
-from .judge.spec import JUDGE_AUDIT
-from .model.spec import MODEL_AUDIT
+from .files import display_name, open_binary
+from .measure.judge.spec import JUDGE_AUDIT
+from .measure.model.spec import MODEL_AUDIT
+from .shapes import ANY_TEXT, DATE, ID, SHARE, SWITCH, TEXT, Field, Json, Kind, Pairs, list_of, number, record
 
 SIZE_LIMIT = 256 * 2**20
 

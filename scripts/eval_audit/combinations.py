@@ -7,7 +7,7 @@ from argparse import Namespace
 
 from .audit_file import settings
 from .errors import InputError
-from .model.spec import EVIDENCE_FLAGS
+from .measure.model.spec import EVIDENCE_FLAGS
 
 _INPUTS = ("audit", "benchmark", "fresh_benchmark", "corpus", "merge", "judge_log", "report", *EVIDENCE_FLAGS)
 _OUTPUTS = ("output", "write_item_scores", "write_plan")

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from .audit_file import Audit
 from .errors import InputError, listed
-from .fields import Json, mismatch
-from .files.items import Item
-from .overlap.results import audited_samples, quoted, repeated_items, summary
-from .overlap.search import Search
-from .overlap.targets import Rules
-from .overlap.words import NORMALISER, normalised, words_of
+from .evidence import Item
+from .measure.overlap.results import audited_samples, quoted, repeated_items, summary
+from .measure.overlap.search import Search
+from .measure.overlap.targets import Rules
+from .shapes import Json, mismatch
+from .words.normaliser import NORMALISER, normalised, words_of
 
 
 class Subject(NamedTuple):
@@ -50,7 +50,7 @@ def load_subject(audit: Audit, flags: Namespace) -> Subject:
     canaries = [canary] if canary else []
     if not flags.benchmark:
         return _subject(items, files, canaries)
-    from .files.benchmark import read_benchmark
+    from .read.benchmark import read_benchmark
 
     benchmark = read_benchmark(flags.benchmark, flags)
     if clashes := sorted({item.id for item in items}.intersection(item.id for item in benchmark.items)):

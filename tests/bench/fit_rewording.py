@@ -14,12 +14,12 @@ from tools import options
 
 sys.path.insert(0, str(ROOT / "scripts"))
 
-from eval_audit.files.items import Item
-from eval_audit.overlap.near import finder, likeness
-from eval_audit.overlap.near.verdict import is_edited
-from eval_audit.overlap.search import Search
-from eval_audit.overlap.targets import Rules
-from eval_audit.overlap.words import words_of
+from eval_audit.evidence import Item
+from eval_audit.measure.overlap.near import finder, likeness
+from eval_audit.measure.overlap.near.verdict import is_edited
+from eval_audit.measure.overlap.search import Search
+from eval_audit.measure.overlap.targets import Rules
+from eval_audit.words.normaliser import words_of
 
 UNRELATED_WEIGHT = 0.5
 

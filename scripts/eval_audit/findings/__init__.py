@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ..fields import Json
+from ..shapes import Json
 
 
 def finding(code: str, message: str, remedy: str, ids: Iterable[str] = ()) -> Json:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..errors import listed
-from ..fields import Json
+from ..shapes import Json
 from . import counted, note
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ..fields import Json
-from ..judge.health import DEFECTIVE
-from ..judge.limits import over_limit
+from ..measure.judge.health import DEFECTIVE
+from ..measure.judge.limits import over_limit
+from ..shapes import Json
 from . import counted, finding, gap
 
 _MOST_DESCRIBED = 3

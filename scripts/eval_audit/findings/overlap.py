@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from ..errors import listed
-from ..fields import Json
+from ..shapes import Json
 from . import counted, finding, gap, note
 
 _UNASSESSED = {

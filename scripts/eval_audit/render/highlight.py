@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from itertools import groupby
 
-from ..fields import Json
-from ..overlap.document import QUOTE_LIMIT, Document
-from ..overlap.words import WORD, normalised, weights_of
+from ..shapes import Json
+from ..words.document import QUOTE_LIMIT, Document
+from ..words.normaliser import WORD, normalised, weights_of
 from .plain import cut
 
 Stretch = tuple[str, bool]

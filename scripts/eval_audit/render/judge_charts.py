@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..fields import Json
+from ..shapes import Json
 from .html_text import Markup, joined, tag
 from .plot import (
     BOTTOM,

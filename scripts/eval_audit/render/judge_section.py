@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..fields import Json
 from ..findings import counted
+from ..shapes import Json
 from .parts import Check, Outcome, Section, Table, not_asked
 from .plain import NO_FIGURE, Name, decimal, estimate, percent, sentence, whole
 

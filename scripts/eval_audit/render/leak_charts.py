@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 
-from ..fields import Json
 from ..findings import counted
+from ..shapes import Json
 from .html_text import Markup, tag
 from .leak_sections import SCORE_GROUPS, STATES, score_format
 from .plain import percent

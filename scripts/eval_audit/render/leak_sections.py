@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from ..fields import Json
 from ..findings import counted
 from ..findings.overlap import overlap_issues
+from ..shapes import Json
 from .parts import Check, Outcome, Section, Table, not_asked
 from .plain import Name, between, decimal, estimate, percent, sentence, whole
 

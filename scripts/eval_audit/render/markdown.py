@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from ..fields import Json
 from ..findings import counted
+from ..shapes import Json
 from .highlight import Stretch, shared_stretches
 from .hits import QUOTED, Hits, hit_groups, measures
 from .leak_sections import place

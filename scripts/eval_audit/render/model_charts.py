@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from ..fields import Json
+from ..shapes import Json
 from .html_text import Markup, folded, tag
 from .model_section import TESTS, fresh_set_tests
 from .plain import decimal, percent

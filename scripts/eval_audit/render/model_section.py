@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ..fields import Json
 from ..findings import counted
 from ..findings.model import TEST_NAMES
+from ..shapes import Json
 from .parts import Check, Outcome, Section, Table, not_asked
 from .plain import NO_FIGURE, Name, between, decimal, p_value, sentence, whole
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..fields import Json
 from ..findings import counted
+from ..shapes import Json
 from .judge_section import judge_section
 from .leak_sections import impact_section, overlap_section
 from .model_section import model_section

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 
-from ..fields import Json
+from ..shapes import Json
 from .hits import hit_groups
 from .html_text import NAME_LIMIT, Markup, folded, joined, table_html, tag
 from .judge_charts import judge_charts

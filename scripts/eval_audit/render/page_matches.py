@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from ..fields import Json
+from ..shapes import Json
 from .highlight import Stretch, shared_stretches
 from .hits import QUOTED, Hits, measures
 from .html_text import Markup, folded, joined, table_html, tag

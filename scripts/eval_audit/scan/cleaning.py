@@ -10,14 +10,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from ..errors import InputError
-from ..fields import Json
-from ..files.compression import writer
-from ..files.filtering import without_rows
-from ..files.listing import OWN_FOLDER, CorpusFile, Listing
-from ..files.opening import open_binary
-from ..files.streams import as_stored, open_stream
-from ..overlap.exact import LEAK, SUSPECT
-from ..overlap.tally import Removal, Tally
+from ..files import open_binary
+from ..measure.overlap.exact import LEAK, SUSPECT
+from ..measure.overlap.tally import Removal, Tally
+from ..read.compression import writer
+from ..read.corpus.filtering import without_rows
+from ..read.corpus.listing import OWN_FOLDER, CorpusFile, Listing
+from ..read.streams import as_stored, open_stream
+from ..shapes import Json
 
 FORMAT_VERSION = 1
 

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import chain, islice
 
-from ..files.items import Item
-from ..files.listing import CorpusFile
-from ..overlap.search import Search
-from ..overlap.tally import Tally
-from ..overlap.targets import Rules
+from ..evidence import Item
+from ..measure.overlap.search import Search
+from ..measure.overlap.tally import Tally
+from ..measure.overlap.targets import Rules
+from ..read.corpus.listing import CorpusFile
 from .progress import ProgressLine
 from .work import Shard, Worker, cost, tasks
 

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from .. import __version__
 from ..errors import InputError, shown
-from ..fields import Json
-from ..files.listing import CorpusFile, Listing
-from ..files.opening import open_binary
-from ..overlap.comparison import Overlap, Sizes
-from ..overlap.tally import FileTally, ItemTally, Match, Quote, Sighting, Tally
+from ..files import open_binary
+from ..measure.overlap.comparison import Overlap, Sizes
+from ..measure.overlap.tally import FileTally, ItemTally, Match, Quote, Sighting, Tally
+from ..read.corpus.listing import CorpusFile, Listing
+from ..shapes import Json
 from .work import Shard
 
 FORMAT = "eval-contamination-audit partial scan"

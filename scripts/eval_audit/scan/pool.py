@@ -17,7 +17,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any
 
 from ..errors import InputError
-from ..overlap.tally import Tally
+from ..measure.overlap.tally import Tally
 from .work import Progress, Task, Worker
 
 _ITEMS_AT_ONCE = 500

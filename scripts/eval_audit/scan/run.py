@@ -7,11 +7,11 @@ from argparse import Namespace
 from typing import NamedTuple
 
 from ..errors import InputError, shown
-from ..fields import Json, plain_name
-from ..files.listing import Listing, list_corpus
-from ..overlap.recorder import Recorder
-from ..overlap.search import Search
-from ..overlap.tally import Tally
+from ..measure.overlap.recorder import Recorder
+from ..measure.overlap.search import Search
+from ..measure.overlap.tally import Tally
+from ..read.corpus.listing import Listing, list_corpus
+from ..shapes import Json, plain_name
 from .local import all_cores, scan_files
 from .work import Shard
 

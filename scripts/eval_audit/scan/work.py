@@ -7,16 +7,16 @@ from functools import partial
 from heapq import heapreplace
 from typing import NamedTuple
 
-from ..files.batches import Batch, Place
-from ..files.compression import PACKED_SUFFIXES
-from ..files.corpus import Piece, Reading, read_pieces, unpack
-from ..files.listing import CorpusFile
-from ..files.streams import CHUNK_SIZE
-from ..overlap.answers import NEARBY
-from ..overlap.scanner import Scanner
-from ..overlap.search import Search
-from ..overlap.tally import Tally
-from ..overlap.words import words_of
+from ..measure.overlap.answers import NEARBY
+from ..measure.overlap.scanner import Scanner
+from ..measure.overlap.search import Search
+from ..measure.overlap.tally import Tally
+from ..read.compression import PACKED_SUFFIXES
+from ..read.corpus.batches import Batch, Place
+from ..read.corpus.listing import CorpusFile
+from ..read.corpus.pieces import Piece, Reading, read_pieces, unpack
+from ..read.streams import CHUNK_SIZE
+from ..words.normaliser import words_of
 
 _BATCH_CHARACTERS = 80_000  # few enough to stay in the processor's cache through every pass
 _LONGEST_TAIL = 8 * CHUNK_SIZE

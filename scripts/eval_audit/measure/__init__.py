@@ -1,0 +1,1 @@
+"""Measures: evidence in, sections of the report out. None does I/O."""

@@ -1,0 +1,82 @@
+"""Per-item scores of how familiar a text is to a model. Higher always means more likely seen."""
+
+from __future__ import annotations
+
+import math
+import zlib
+from collections.abc import Sequence
+
+from ...read.model.logprobs import Tokens
+from ...read.model.scores import Column, Results, has_values
+
+SHOWN_FRACTIONS = (0.1, 0.2, 0.3)
+
+
+def min_k_name(fraction: float) -> str:
+    return f"minK@{fraction}"
+
+
+def item_scores(sets: Sequence[Results], fraction: float) -> list[dict[str, Column]]:
+    """Each set's scores by name. A score that no item of the set has is left out."""
+    # A log-likelihood that is given may be a sum, so it is never mixed with means over tokens.
+    given = any(has_values(results.log_likelihood) for results in sets)
+    scored = []
+    for results in sets:
+        columns = _token_scores(results, fraction) if has_values(results.tokens) else {}
+        likelihood = results.log_likelihood if given or not columns else columns["meanTokenLogprob"]
+        columns |= {"score": results.score, "logLikelihood": likelihood}
+        if has_values(results.reference):
+            columns["referenceAdjusted"] = [
+                None if own is None or reference is None else own - reference
+                for own, reference in zip(likelihood, results.reference)
+            ]
+        if has_values(results.text):
+            columns["zlibRatio"] = list(map(_zlib_ratio, likelihood, results.text))
+        scored.append({name: column for name, column in columns.items() if has_values(column)})
+    return scored
+
+
+def reference_log_likelihoods(results: Results) -> Column | None:
+    """What a reference model's own results offer to subtract."""
+    means = [_lowest_means(tokens.logprobs if tokens else [], [1])[0] for tokens in results.tokens]
+    return next(filter(has_values, (results.reference, results.log_likelihood, means)), None)
+
+
+def _lowest_means(values: Sequence[float], fractions: Sequence[float]) -> Sequence[float | None]:
+    """Min-K% Prob (Shi et al. 2023): the mean of the lowest share of values, and of at least one."""
+    ascending = sorted(values)
+    if not ascending:
+        return [None] * len(fractions)
+    means = []
+    for fraction in fractions:
+        count = int(len(ascending) * fraction + 1e-9) or 1  # 100 * 0.29 is just under 29
+        means.append(math.fsum(ascending[:count]) / count)
+    return means
+
+
+def _token_scores(results: Results, fraction: float) -> dict[str, Column]:
+    fractions = list({fraction, *SHOWN_FRACTIONS, 1})
+    per_item = [_lowest_means(tokens.logprobs if tokens else [], fractions) for tokens in results.tokens]
+    by_fraction = {k: [means[at] for means in per_item] for at, k in enumerate(fractions)}
+    return {
+        "minK": by_fraction[fraction],
+        "minKPlusPlus": [_min_k_plus_plus(t, fraction) if t and t.means else None for t in results.tokens],
+        "meanTokenLogprob": by_fraction[1],
+        **{min_k_name(k): by_fraction[k] for k in SHOWN_FRACTIONS},
+    }
+
+
+def _min_k_plus_plus(tokens: Tokens, fraction: float) -> float | None:
+    """Min-K%++ (Zhang et al. 2024): Min-K% of log-probabilities standardised by the model's own forecast."""
+    standardised = [
+        (logprob - mean) / deviation
+        for logprob, mean, deviation in zip(tokens.logprobs, tokens.means, tokens.deviations)
+        if deviation > 1e-50  # where the model was certain, there is no spread to measure by
+    ]
+    return _lowest_means(standardised, [fraction])[0]
+
+
+def _zlib_ratio(log_likelihood: float | None, text: str | None) -> float | None:
+    if log_likelihood is None or text is None:
+        return None
+    return log_likelihood / len(zlib.compress(text.encode(errors="replace")))

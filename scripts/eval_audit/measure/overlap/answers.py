@@ -1,0 +1,84 @@
+"""Whether a document that holds an item's question gives its answer too."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from ...evidence import Item
+from ...words.normaliser import normalised, words_of
+
+_LONG = 8  # words; a shorter answer must be there whole
+NEARBY = 400  # words after the question in which a short answer counts
+
+
+class Answer:
+    def __init__(self, item: Item) -> None:
+        text = item.answer or ""
+        # GSM8K's solutions end in "#### 18", and copies often keep only that.
+        texts = normalised([text, text.rpartition("####")[2], *item.choices])
+        self.words, final, *choices = map(bytes.split, texts)
+        self.final = _phrase(final)
+        self.choices = sorted(map(_phrase, choices), key=len, reverse=True)
+        self.others = [
+            _phrase(words) for choice, words in zip(item.choices, choices) if choice != text and words
+        ]
+        self.position = item.choices.index(text) if text in item.choices else None
+
+    @cached_property
+    def triples(self) -> set[tuple[bytes, bytes, bytes]]:
+        return set(zip(self.words, self.words[1:], self.words[2:]))
+
+    def find(self, words: list[bytes], start: int, end: int, stated: Sequence[str]) -> tuple[int, int] | None:
+        """The words that give the answer, for a question at `start` to `end` and what its row `stated`."""
+        if not self.words:
+            return None
+        reach = NEARBY + 2 * len(self.words)
+        if self.position is not None:
+            marked = self._choice_mark(words, start, end, reach, stated)
+            return None if marked is None else (start, max(end, marked))
+        if len(self.words) >= _LONG:
+            first = max(0, start - reach)
+            near = words[first : end + reach]
+            triples = list(zip(near, near[1:], near[2:]))
+            if 2 * len(self.triples.intersection(triples)) >= len(self.triples):
+                places = [at for at, triple in enumerate(triples, first) if triple in self.triples]
+                return places[0], places[-1] + 3
+        after = _phrase(words[end : end + reach])
+        if (at := after.find(self.final)) >= 0:
+            return start, end + after.count(b" ", 0, at) + len(self.final.split())
+        return (start, end) if self.final in (_phrase(words_of(text)) for text in stated) else None
+
+    def _choice_mark(
+        self, words: list[bytes], start: int, end: int, reach: int, stated: Sequence[str]
+    ) -> int | None:
+        """The word at which the right choice has been given away. A list of the choices does not do so."""
+        assert self.position is not None
+        letter = chr(ord("a") + self.position)
+        # The run that was found may itself lie in the list, so the list is looked for before it too.
+        room = sum(choice.count(b" ") + 1 for choice in self.choices)
+        for first in (end, max(0, start - room), end):
+            text = _phrase(words[first : end + reach + room])
+            if listed := all(other in text for other in self.others):
+                break
+        past_list = self._list_end(text) if any(other in text for other in self.others) else 0
+        marks = [(f" answer {link}{letter} ".encode(), 0) for link in ("", "is ")] + [(self.final, past_list)]
+        if listed and past_list:
+            marks.append((f" {letter} ".encode(), max(past_list, len(text) - 3)))
+        for mark, since in marks:
+            if (at := text.find(mark, since)) >= 0:
+                return first + text.count(b" ", 0, at + len(mark)) - 1
+        return end if any(value.lower() in (letter, str(self.position)) for value in stated) else None
+
+    def _list_end(self, text: bytes) -> int:
+        """Where each choice has been seen once. Longer ones go first, since they may hold shorter ones."""
+        last = 0
+        for choice in self.choices:
+            if (at := text.find(choice)) >= 0:
+                text = text.replace(choice, b" " + b"_" * (len(choice) - 2) + b" ", 1)
+                last = max(last, at + len(choice) - 1)
+        return last
+
+
+def _phrase(words: list[bytes]) -> bytes:
+    return b" " + b" ".join(words) + b" "

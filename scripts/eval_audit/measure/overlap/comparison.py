@@ -1,0 +1,133 @@
+"""The exact comparison of one item with one text. Excerpts and corpora both come through here."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from ...words.normaliser import WORD, weights_of
+from .automaton import Automaton, Run
+from .targets import PUBLISHED_NGRAM, RUN_LIMIT, Rules, Target
+
+
+class Sizes(NamedTuple):
+    """An item's distinct n-grams, distinct 8-grams and tokens."""
+
+    grams: int
+    eights: int
+    tokens: int
+
+
+class Overlap(NamedTuple):
+    """What one document shares with one item. Sets of the item's word positions are bit masks.
+
+    An n-gram is known by its last word, and only where the item has it for the first time.
+    """
+
+    grams: int
+    eights: int
+    in_eights: int
+    in_seeds: int
+    whole: bool
+    run: int
+    # The longest run: its words in the text, and how many words of the item lie before and after it.
+    start: int
+    end: int
+    before: int
+    after: int
+
+    def joined(self, other: Overlap) -> Overlap:
+        """Two parts of one document. The place kept is that of the longer run, or else this one's."""
+        return Overlap(
+            self.grams | other.grams,
+            self.eights | other.eights,
+            self.in_eights | other.in_eights,
+            self.in_seeds | other.in_seeds,
+            self.whole or other.whole,
+            *(other if other.run > self.run else self)[5:],
+        )
+
+    def moved(self, offset: int) -> Overlap:
+        return Overlap(*self[:6], self.start + offset, self.end + offset, self.before, self.after)
+
+
+NO_OVERLAP = Overlap(0, 0, 0, 0, False, 0, 0, 0, 0, 0)
+
+
+def mask_of(spans: Iterable[tuple[int, int]], size: int) -> int:
+    """The mask of spans that come in the order of their ends."""
+    digits, done = bytearray(b"0" * (size + 1)), 0
+    for start, end in spans:
+        start = max(start, done)
+        if start < end:
+            digits[start:end] = b"1" * (end - start)
+            done = end
+    return int(digits[::-1], 2)
+
+
+class Comparer:
+    def __init__(self, target: Target, rules: Rules) -> None:
+        self.rules = rules
+        self.words = words = target.text.split()
+        self.asked_from = len(target.passage.split())
+        self.reach = [0, *accumulate(weights_of(words))]
+        seeds = set(zip(*(words[offset:] for offset in range(rules.seed))))
+        self.repeats_itself = len(seeds) <= len(words) - rules.seed
+        self.first_grams = {size: self._first_grams(size) for size in {rules.ngram_size, PUBLISHED_NGRAM}}
+        grams, eights = self.first_grams[rules.ngram_size], self.first_grams[PUBLISHED_NGRAM]
+        self.sizes = Sizes(grams.bit_count(), eights.bit_count(), len(words))
+
+    @cached_property
+    def automaton(self) -> Automaton:
+        return Automaton(self.words)
+
+    def compare(self, text: list[bytes]) -> Overlap:
+        reach, size = self.reach, len(self.words)
+        # The usual leak is the whole item and no more, which needs no search.
+        runs = [Run(0, size, 0)] if size and text == self.words else self.automaton.shared_runs(text)
+        if not runs:
+            return NO_OVERLAP
+        ends, covered = {}, {}
+        for words, firsts in self.first_grams.items():
+            long_runs = [(start, end) for start, end, _ in runs if reach[end] - reach[start] >= words * WORD]
+            covered[words] = mask_of(long_runs, size)
+            ends[words] = firsts & mask_of(
+                ((self._gram_end(start, words), end) for start, end in long_runs), size
+            )
+        start, end, found_at = max(runs, key=lambda run: reach[run.end] - reach[run.start])
+        return Overlap(
+            grams=ends[self.rules.ngram_size],
+            eights=ends[PUBLISHED_NGRAM],
+            in_eights=covered[PUBLISHED_NGRAM],
+            in_seeds=covered[self.rules.seed],
+            whole=runs[-1].start <= self.asked_from < runs[-1].end == size,
+            run=(reach[end] - reach[start]) // WORD,
+            start=found_at,
+            end=found_at + end - start,
+            before=start,
+            after=size - end,
+        )
+
+    def _gram_end(self, start: int, words: int) -> int:
+        return bisect_left(self.reach, self.reach[start] + words * WORD) - 1
+
+    def _first_grams(self, words: int) -> int:
+        """An n-gram is the shortest run of its weight that ends at a given word."""
+        reach, size, first = self.reach, len(self.words), self._gram_end(0, words)
+        if not self.repeats_itself:
+            return mask_of([(first, size)], size)
+        repeated = self.automaton.repeated
+        firsts = (
+            (at, at + 1)
+            for at in range(first, size)
+            if at + 2 - bisect_right(reach, reach[at + 1] - words * WORD) > repeated[at]
+        )
+        return mask_of(firsts, size)
+
+
+def breaches(grams: int, all_grams: int, run: int, rules: Rules) -> bool:
+    """Whether a count of shared n-grams, or a run, is past the limits."""
+    return bool(all_grams) and (grams / all_grams > rules.limit or run >= RUN_LIMIT)

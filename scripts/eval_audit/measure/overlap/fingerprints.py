@@ -1,0 +1,39 @@
+"""One byte per word, computed for a whole batch of text at once.
+
+Making a Python object for every word is what limits a scan. Here the batch becomes one huge integer, a few
+operations on it hash the last two bytes of every word and mark where words end, and `translate` keeps only
+the marked bytes. Equal words always get equal bytes; what matches is then checked on the words themselves.
+"""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from ...words.normaliser import APOSTROPHES, BORDER, LOWER_CASE
+
+_IN_WORD = 0x80
+_CODES = 40  # a code plus twice another stays under _IN_WORD, so no sum carries into the next byte
+_BORDER_CODE = 42
+
+BORDER_PRINT = bytes([_IN_WORD | 3 * _BORDER_CODE])
+
+_CODE_OF = bytes(
+    0 if byte == 32 else _IN_WORD | (_BORDER_CODE if byte == BORDER[0] else 1 + byte * 17 % _CODES)
+    for byte in LOWER_CASE
+)
+_UNMARKED = bytes(range(_IN_WORD))
+
+
+@lru_cache(maxsize=32)
+def _top_bits(size: int) -> int:
+    return int.from_bytes(bytes([_IN_WORD]) * size, "little")
+
+
+def fingerprints(data: bytes) -> bytes:
+    """For folded or normalised text."""
+    codes = data.translate(_CODE_OF, APOSTROPHES)
+    packed = int.from_bytes(codes, "little")
+    in_word = packed & _top_bits(1 << len(codes).bit_length())
+    word_ends = in_word ^ (in_word & (in_word >> 8))
+    hashes = (packed ^ in_word) * (1 + 2 * 256)
+    return (hashes | word_ends).to_bytes(len(codes) + 1, "little").translate(None, _UNMARKED)

@@ -1,0 +1,132 @@
+"""Terms: what is left of a word when grammar is set aside, and how surprising it is to meet one."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from itertools import chain, compress
+
+from ....words.normaliser import WORD, weights_of
+from .lexicon import COMMON_CHARACTERS, COMMON_STEMS, FUNCTION_WORDS, SAME_AS, SYNONYMS
+
+RAREST = 7.5
+# Shared terms that weigh less than this are a topic, not a copy: about three rare words or five common ones.
+LEAST_EVIDENCE = 18
+MANY_WORDS = 10  # so many in the item's order can make up for half of that
+_STEM_LETTERS = 6
+_REMEMBERED_WORDS = 2**17
+_ENDINGS = (b"ing", b"ed", b"ly")
+
+QUESTION_WORDS = frozenset(".what .whats .which .how .who .why .什 .哪 .吗".encode().split())
+
+_STOP = frozenset(FUNCTION_WORDS.encode().split())
+_SAME_AS = dict(pair.split(b"=") for pair in SAME_AS.encode().split())
+_ALIASES = [*_SAME_AS, *_SAME_AS.values(), *SYNONYMS.encode().replace(b"=", b" ").split()]
+_RANK = {stem: rank for rank, stem in enumerate(COMMON_STEMS.encode().split())}
+_CHARACTER_RANK = {character.encode(): rank for rank, character in enumerate(COMMON_CHARACTERS)}
+_ending = re.compile(rb"(?<=\w{3})(?:ing|ed|es|(?<!s)s|e)$")
+# Dialects of maths differ in spacing: 2x and 2 x, x2 (from x²) and x 2.
+_glued = re.compile(rb"(\d+)([a-z]{1,3})|([a-z])(\d)").fullmatch
+
+
+def stem_of(word: bytes) -> bytes:
+    if not word.isascii():
+        return word.decode(errors="replace")[:_STEM_LETTERS].encode()
+    if not word.isalpha():
+        return word
+    if len(word) > 3 and word.endswith(b"s") and not word.endswith(b"ss"):
+        word = word[:-1]
+    for ending in _ENDINGS if word.endswith(_ENDINGS) else ():
+        if word.endswith(ending) and len(word) > len(ending) + 2:
+            word = word[: -len(ending)]
+            break
+    if len(word) > 3 and (word[-1] == word[-2] or word.endswith(b"e")):
+        word = word[:-1]
+    return (word[:-1] + b"i" if word.endswith(b"y") else word)[:_STEM_LETTERS]
+
+
+_SYNONYM = {
+    stem: stems[0]
+    for group in SYNONYMS.encode().split()
+    for stems in [list(map(stem_of, group.split(b"=")))]
+    for stem in stems
+}
+
+
+def _term(word: bytes) -> bytes:
+    if word in _STOP:
+        return b"." + word
+    stem = stem_of(_SAME_AS.get(word, word))
+    return _SYNONYM.get(stem, stem)
+
+
+class _Terms(dict[bytes, tuple[bytes, ...]]):
+    """A word's terms: nearly always one. A function word's term starts with a dot."""
+
+    def __missing__(self, word: bytes) -> tuple[bytes, ...]:
+        if len(self) >= _REMEMBERED_WORDS:
+            self.clear()
+        glued = None if word.isalpha() else _glued(word)
+        terms = self[word] = tuple(map(_term, filter(None, glued.groups()))) if glued else (_term(word),)
+        return terms
+
+
+terms_of = _Terms().__getitem__
+
+
+def word_forms(words: list[bytes], codes: Mapping[bytes, int]) -> dict[bytes, int]:
+    """The code of each word's term, also under the word's synonyms and English inflections."""
+    # Fresh copies of the words lie together in memory, and so stay in the processor's cache.
+    copies = b" ".join(words).split()
+    forms = {word: codes.get(terms_of(word)[0], 0) for word in chain(_STOP, copies, _ALIASES)}
+    own = sorted(compress(forms, forms.values()))
+    roots = {_ending.sub(b"", word): forms[word] for word in own if len(word) > 2 and word.isalpha()}
+    for root, code in reversed(roots.items()):
+        for form in _inflections(root):
+            if not forms.get(form) and form not in _STOP:
+                forms[form] = code
+    return forms
+
+
+def _inflections(root: bytes) -> list[bytes]:
+    if root.endswith((b"y", b"i")):
+        return [root[:-1] + ending for ending in (b"y", b"ys", b"ies", b"ied", b"yed", b"ying")]
+    doubled = [root + root[-1:] + ending for ending in (b"ed", b"ing")] if len(root) < 5 else []
+    return doubled + [root + ending for ending in (b"", b"s", b"e", b"es", b"ed", b"ing", b"ly")]
+
+
+def terms_in(words: Iterable[bytes]) -> list[bytes]:
+    return list(chain.from_iterable(map(terms_of, words)))
+
+
+def is_content(term: bytes) -> bool:
+    return not term.startswith(b".")
+
+
+@lru_cache(maxsize=2**15)
+def surprise(term: bytes) -> float:
+    """About -ln of the chance that a short passage holds the term, from Zipf's law and its rank."""
+    if term.isdigit():
+        digits = len(term.rstrip(b"0"))
+        return 2.0 if len(term) == 1 else 3.0 if digits <= 1 else 4.0 if digits == 2 else 6.0
+    if term in _RANK:
+        return math.log(10 + _RANK[term] / 3)
+    if term.isascii():
+        return min(RAREST, 1.75 * len(term))
+    if term in _CHARACTER_RANK:
+        return math.log(2 + _CHARACTER_RANK[term] / 12)
+    [weight] = weights_of([term])
+    if weight < WORD:  # one character of an unspaced script
+        return 4.5 if weight > WORD // 2 else 1.0
+    return min(RAREST, 1.5 * len(term.decode()))
+
+
+def could_be_copy(item: Iterable[bytes], text: Iterable[bytes]) -> bool:
+    """Whether the words share as much as the weakest near copy does."""
+    own, there = terms_in(item), set(terms_in(set(text)))
+    weight = math.fsum(map(surprise, filter(is_content, there.intersection(own)))) + 0.5  # for rounding
+    has_numbers = any(map(bytes.isdigit, there))
+    found = sum(term in there or (has_numbers and term.isdigit()) for term in own)
+    return weight >= (LEAST_EVIDENCE / 2 if found >= MANY_WORDS else LEAST_EVIDENCE)

@@ -1,0 +1,1 @@
+"""Corpus files. Each format's module can recognise, read and rewrite it."""

@@ -1,0 +1,96 @@
+"""The files that --corpus names."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...errors import Unreadable
+from ...files import display_name
+
+# Where cleaning keeps its list. Hidden, so that neither a training run nor a second scan takes it for data.
+OWN_FOLDER = ".eval-audit"
+
+
+class CorpusFile(NamedTuple):
+    """`size` is None for a pipe. `root` is the argument that led to the file."""
+
+    name: str
+    path: str
+    size: int | None
+    root: str
+
+
+class Listing(NamedTuple):
+    """`skipped` has a name and a reason for each thing that cannot be read."""
+
+    files: list[CorpusFile]
+    skipped: list[tuple[str, str]]
+    hidden: list[str]
+
+
+def list_corpus(roots: Sequence[str]) -> Listing:
+    """Each file once, in an order that does not depend on the file system."""
+    listing = Listing([], [], [])
+    seen: set[str] = set()
+    named = set(map(os.path.realpath, roots))
+    for root in roots:
+        try:
+            status = os.fstat(0) if root == "-" else os.stat(root)
+        except OSError as error:
+            raise Unreadable(display_name(root), f"cannot be opened ({error.strerror})") from None
+        real = root if root == "-" else os.path.realpath(root)
+        if real in seen:
+            continue
+        if stat.S_ISDIR(status.st_mode):
+            skipped = len(listing.skipped)
+            if not _walk(root, listing, seen, named) and len(listing.skipped) == skipped:
+                listing.skipped.append((root, "the folder holds no files, hidden folders aside"))
+        else:
+            seen.add(real)
+            is_pipe = not stat.S_ISREG(status.st_mode) or real.startswith(("-", "/dev/fd/", "/dev/stdin"))
+            size = None if is_pipe else status.st_size
+            listing.files.append(CorpusFile(display_name(root), root, size, root))
+    return listing
+
+
+def _walk(root: str, listing: Listing, seen: set[str], named: set[str]) -> bool:
+    """Adds the files below `root`, and says whether there were any. What is `named` is read as a root."""
+    real_root, any_file = os.path.realpath(root), False
+    pending = [(root, real_root)]
+    links: list[tuple[str, str]] = []
+    while pending or links:
+        # Links come last, so that a file is known by its own name.
+        path, real = pending.pop() if pending else links.pop(0)
+        try:
+            status = os.stat(path)
+            any_file |= stat.S_ISREG(status.st_mode)
+            is_special = not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode))
+            if real in seen or (is_special and real in named):
+                continue
+            seen.add(real)
+            if stat.S_ISREG(status.st_mode):
+                listing.files.append(CorpusFile(path, path, status.st_size, root))
+            elif is_special:
+                listing.skipped.append((path, "not a regular file; name it after --corpus to read it"))
+            else:
+                for entry in sorted(os.scandir(path), key=lambda entry: entry.name, reverse=True):
+                    if entry.name.startswith(".") and entry.is_dir():
+                        if entry.name != OWN_FOLDER:
+                            listing.hidden.append(entry.path)
+                    elif entry.is_symlink():
+                        target = os.path.realpath(entry.path)
+                        if os.path.commonpath([target, real_root]) == real_root:
+                            links.append((entry.path, target))
+                        elif target in named:
+                            any_file = True
+                        else:
+                            reason = "a link that leads out of the folder; name it after --corpus to read it"
+                            listing.skipped.append((entry.path, reason))
+                    elif entry.name != ".DS_Store":
+                        pending.append((entry.path, real + os.sep + entry.name))
+        except OSError as error:
+            listing.skipped.append((path, f"cannot be opened ({error.strerror})"))
+    return any_file

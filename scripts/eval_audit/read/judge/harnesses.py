@@ -1,0 +1,212 @@
+"""One adapter for each harness's log. Each turns a record into verdicts about candidates, not positions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from ...errors import shown
+from ...measure.judge.evidence import TIE, Judged, Verdict
+from ...shapes import LARGEST_NUMBER, Json, as_id, mismatch
+from .answers import answer_markers, conversation_markers, sizes, sizes_in
+
+# The judge's name followed by the models', as the record has them; and the record.
+Entry = tuple[tuple[Any, ...], Judged]
+
+_MT_WINNERS = {"model_1": 0.0, "model_2": 1.0, "tie": TIE}
+_TURN_2 = (2, "2")
+_MT_PAIR = answer_markers("[", "]", "Assistant A", "Assistant B")
+_MT_PAIR_TURN_2 = conversation_markers("Assistant A", "Assistant B")
+_MT_SINGLE = answer_markers("[", "]", "Assistant")
+_MT_SINGLE_TURN_2 = conversation_markers("Assistant A")
+_ARENA = answer_markers("<|", "|>", "Assistant A", "Assistant B")
+
+# The score of whichever answer was shown second.
+_SCREEN_LABELS = {
+    **dict.fromkeys(("A>>B", "A>B", "B<<A", "B<A"), 0.0),
+    **dict.fromkeys(("A=B", "B=A"), TIE),
+    **dict.fromkeys(("B>>A", "B>A", "A<<B", "A<B"), 1.0),
+}
+_SWAPPED_LABELS = {label: 1 - score for label, score in _SCREEN_LABELS.items()}
+_STRONG_LABELS = ("A>>B", "B>>A", "A<<B", "B<<A")
+_ALPACA_CANDIDATES = {"output_1": 1, "output_2": 2}
+
+
+def mtbench_pair(row: Json) -> Entry:
+    verdicts: tuple[Verdict, ...] = (
+        _verdict(row["g1_winner"], _MT_WINNERS),
+        _verdict(row["g2_winner"], _MT_WINNERS),
+    )
+    if "m1_score" in row:  # two separate gradings, whose one winner is written to both games
+        verdicts = verdicts[:1]
+        first, second = (
+            sizes_in(row.get(key), _MT_SINGLE_TURN_2 if row.get("turn") in _TURN_2 else _MT_SINGLE)
+            for key in ("g1_user_prompt", "g2_user_prompt")
+        )
+        answers = first[0] and second[0] and first[0] + second[0], first[1] or second[1]
+    else:
+        answers = sizes_in(
+            row.get("g1_user_prompt"), _MT_PAIR_TURN_2 if row.get("turn") in _TURN_2 else _MT_PAIR
+        )
+    return (_mt_judge(row), row.get("model_1"), row.get("model_2")), Judged(_mt_id(row), verdicts, *answers)
+
+
+def mtbench_single(row: Json) -> Entry:
+    score = row["score"]
+    if score is not None and (type(score) not in (int, float) or abs(score) > LARGEST_NUMBER):
+        raise mismatch("score", score, "a number from 1 to 10, or -1 for a failure")
+    verdict = float(score) if score is not None and score >= 0 else _label(score)
+    answers = sizes_in(
+        row.get("user_prompt"), _MT_SINGLE_TURN_2 if row.get("turn") in _TURN_2 else _MT_SINGLE
+    )
+    return (_mt_judge(row), row["model"]), Judged(_mt_id(row), (verdict,), *answers)
+
+
+def _mt_judge(row: Json) -> Any:
+    judge = row.get("judge")  # the model, then the prompt, which differs by question and turn
+    return judge[0] if type(judge) is list and judge else judge
+
+
+def _mt_id(row: Json) -> str | None:
+    question, turn = as_id(row["question_id"]), row.get("turn", 1)
+    return question and (question if turn in (1, "1", None) else f"{question} turn {turn}")
+
+
+def alpaca_eval(row: Json) -> Entry:
+    preference, shown_first = row["preference"], None
+    verdict: Verdict
+    if preference is not None and type(preference) not in (int, float):
+        raise mismatch("preference", preference, "a number from 1 to 2, 0 for a tie, or null")
+    if preference is not None and 1 <= preference <= 2:
+        verdict = preference - 1.0
+        if "raw_completion" in row or "referenced_models" in row:
+            shown_first = _alpaca_shown_first(row, verdict)
+    else:
+        verdict = TIE if preference == 0 else _label(preference)
+    lengths, has_error = sizes(row["output_1"], row["output_2"])
+    names = row.get("annotator"), row.get("generator_1"), row.get("generator_2")
+    return names, Judged(_instruction_id(row.get("instruction")), (verdict,), lengths, has_error, shown_first)
+
+
+def _instruction_id(instruction: Any) -> str | None:
+    """There is no id. A long instruction is cut, with a checksum to keep it apart from its twins."""
+    if type(instruction) is not str:
+        return None
+    if len(instruction) <= 60:
+        return instruction
+    return f"{instruction[:50]}… {crc32(instruction.encode(errors='replace')):08x}"
+
+
+def _alpaca_shown_first(row: Json, verdict: float) -> int | None:
+    """The judge's raw answer is `m` for the first-shown output and `M` for the second."""
+    completion = row.get("raw_completion")
+    try:
+        if references := row.get("referenced_models"):
+            return _ALPACA_CANDIDATES[references["m"]]
+        if completion in ("m", "M"):
+            first_won = completion == "m"
+        else:  # the emitted token was sampled; the preference follows the likelier one
+            first = second = float("-inf")
+            for choice in row["raw_completion"]["logprobs"]["content"][0]["top_logprobs"]:
+                if choice["token"] == "m":
+                    first = choice["logprob"]
+                elif choice["token"] == "M":
+                    second = choice["logprob"]
+            if first == second:
+                return None
+            first_won = first > second
+    except (LookupError, TypeError):
+        return None
+    return None if verdict == TIE else 2 if first_won == (verdict > TIE) else 1
+
+
+def arena_hard_v01(row: Json) -> Entry:
+    games = _games(row, "games")
+    return _arena_hard(row, row["question_id"], games, games[0].get("user_prompt"))
+
+
+def arena_hard_v2(row: Json) -> Entry:
+    games = _games(row, "games")
+    messages = games[0].get("prompt")
+    last = messages[-1] if type(messages) is list and messages else None
+    return _arena_hard(row, row["uid"], games, last.get("content") if type(last) is dict else None)
+
+
+def _arena_hard(row: Json, question: Any, games: list[Json], prompt: Any) -> Entry:
+    first, second = games[0].get("score"), games[-1].get("score")
+    lengths, has_error = sizes_in(prompt, _ARENA)
+    strength_differs = (first in _STRONG_LABELS) != (second in _STRONG_LABELS)
+    verdicts = _remapped(first, second)[: len(games)]
+    judged = Judged(as_id(question), verdicts, lengths, has_error, None, strength_differs)
+    return (row.get("judge"), row.get("baseline", "baseline"), row["model"]), judged
+
+
+def judgebench(row: Json) -> Entry:
+    games = _games(row, "judgments")
+    judge = row.get("judge_name") if any(games) else None  # only a call that succeeded names the model
+    labels = []
+    for game in games:
+        details = game.get("judgment")
+        details = details if type(details) is dict else {}
+        if details.get("judge_model"):
+            judge = f"{details['judge_model']} ({row.get('judge_name')})"
+        scores = details.get("scores", game.get("scores"))
+        # A reward model's equal scores are written B>A in both games, which would look like a lean.
+        is_tie = type(scores) is list and len(scores) == 2 and scores[0] == scores[1] is not None
+        labels.append("A=B" if is_tie else game.get("decision"))
+    label = row.get("label")
+    if label not in ("A>B", "B>A", None):
+        raise mismatch("label", label, "A>B or B>A")
+    answers = sizes(row["response_A"], row["response_B"])
+    judged = Judged(
+        as_id(row.get("pair_id")),
+        _remapped(labels[0], labels[-1])[: len(games)],
+        *answers,
+        truth=_SCREEN_LABELS.get(label or ""),
+    )
+    return (judge, row.get("response_model")), judged
+
+
+def _games(row: Json, key: str) -> list[Json]:
+    """A failed call leaves null for the whole game."""
+    games = row[key]
+    if type(games) is list and 1 <= len(games) <= 2:
+        if type(games[0]) is type(games[-1]) is dict:
+            return games
+        if all(game is None or type(game) is dict for game in games):
+            return [game or {} for game in games]
+    raise mismatch(key, games, "a list of one or two objects")
+
+
+def _remapped(first: Any, second: Any) -> tuple[Verdict, Verdict]:
+    """The second game shows candidate 2 first, so its label means the opposite."""
+    return _verdict(first, _SCREEN_LABELS), _verdict(second, _SWAPPED_LABELS)
+
+
+def _verdict(label: Any, known: dict[str, float]) -> Verdict:
+    return known[label] if type(label) is str and label in known else _label(label)
+
+
+def _label(unparsed: Any) -> str:
+    return unparsed[:40] if type(unparsed) is str and unparsed else shown(unparsed)
+
+
+class Harness(NamedTuple):
+    """A log is this harness's when its first record has all of `keys`."""
+
+    name: str
+    title: str
+    keys: tuple[str, ...]
+    read: Callable[[Json], Entry]
+    pairwise: bool = True
+
+
+HARNESSES = (
+    Harness("mtbench_pair", "MT-Bench pairwise", ("question_id", "g1_winner", "g2_winner"), mtbench_pair),
+    Harness("alpaca_eval", "AlpacaEval 1 and 2", ("output_1", "output_2", "preference"), alpaca_eval),
+    Harness("arena_hard_v01", "Arena-Hard v0.1", ("question_id", "model", "games"), arena_hard_v01),
+    Harness("arena_hard_v2", "Arena-Hard v2", ("uid", "model", "games"), arena_hard_v2),
+    Harness("judgebench", "JudgeBench", ("response_A", "response_B", "judgments"), judgebench),
+    Harness("mtbench_single", "MT-Bench single", ("question_id", "model", "score"), mtbench_single, False),
+)

@@ -1,0 +1,121 @@
+"""The audit file's position tests and verbosity samples, given as a log of their own."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ...errors import InputError
+from ...measure.judge.evidence import Judged
+from ...measure.judge.spec import JUDGE_AUDIT, POSITION_TEST, VERBOSITY_SAMPLE, failure, winner
+from ...shapes import LARGEST_NUMBER, Json, as_id, mismatch, plain_name
+from ..records import Record
+
+COLUMNS = (*(field.key for field in POSITION_TEST.fields + VERBOSITY_SAMPLE.fields), "judgeModel", "model")
+_LISTS = ("pairwisePositionTests", "verbositySamples")
+_SPELLING = {plain_name(column): column for column in COLUMNS}
+_TELLING = {plain_name(key) for key in ("standardWinner", "swappedWinner", "responseLengthTokens", *_LISTS)}
+_BLANK = (None, "")
+_NUMBERS = (int, float)
+_SUMMARIES = ("total", "grand total", "sum", "mean", "average")
+_THOUSANDS = re.compile(r"\s*[1-9]\d{0,2}[.,]\d{3}\s*").fullmatch
+
+# By whether the records are pairwise, then the judge's name and the models' as the log has them.
+Buckets = dict[tuple[Any, ...], list[Judged]]
+
+
+def is_own_row(row: Json) -> bool:
+    return not _TELLING.isdisjoint(map(plain_name, row))
+
+
+def read_own_rows(records: Iterable[Record], positions: bool) -> Buckets:
+    """A row may hold a position test, a verbosity sample or both."""
+    buckets: Buckets = defaultdict(list)
+    spelt_right: set[str] = set()
+    for record in records:
+        try:
+            row = record.value
+            if type(row) is dict and spelt_right.issuperset(row):
+                _add(row, record, positions, buckets)
+            else:
+                for row in _respelt_rows(record.value, spelt_right):
+                    _add(row, record, positions, buckets)
+        except KeyError as error:
+            raise record.error(f"{error.args[0]}: found nothing, expected this key or column") from None
+        except InputError as error:
+            located = str(error).startswith(f"{record.file}: line ")
+            raise (error if located else record.error(str(error))) from None
+    return buckets
+
+
+def _respelt_rows(value: Any, spelt_right: set[str]) -> Iterator[Json]:
+    """The row with its keys as declared, or each row of an object that holds the audit file's lists."""
+    if type(value) is not dict:
+        raise mismatch("the row", value, "an object")
+    if value.keys().isdisjoint(_LISTS):
+        spelling = [_SPELLING.get(plain_name(key)) or str(key) for key in value]
+        if len(set(spelling)) < len(spelling):
+            raise mismatch("the row's keys", list(value), "each key once")
+        spelt_right.update(key for key, right in zip(value, spelling) if key == right)
+        yield dict(zip(spelling, value.values()))
+        return
+    for field in JUDGE_AUDIT.fields:
+        if field.default is not None and value.get(field.key, field.default) not in (None, field.default):
+            raise InputError(f"{field.key}: found a setting in a log, expected it as {field.flag}")
+    for key in _LISTS:
+        rows = value.get(key) or []
+        if type(rows) is not list:
+            raise mismatch(key, rows, "a list")
+        for listed in rows:
+            for row in _respelt_rows(listed, spelt_right):
+                yield {"judgeModel": value.get("judgeModel")} | row
+
+
+def _add(row: Json, record: Record, positions: bool, buckets: Buckets) -> None:
+    judge, model = row.get("judgeModel"), row.get("model")
+    if judge is not None or model is not None:
+        judge, model = as_id(judge), as_id(model)
+    is_sample = "responseLengthTokens" in row and (
+        row["responseLengthTokens"] not in _BLANK or row.get("score") not in _BLANK
+    )
+    if is_sample:
+        length, score = _number(row, "responseLengthTokens", record), row["score"]
+        if length < 0:
+            raise mismatch("responseLengthTokens", length, "a length of 0 or more")
+        if record.delimiter:
+            _check_sheet_row(row)
+        failed = failure(score) if type(score) not in _NUMBERS else "nan" if score != score else None
+        buckets[False, judge, model].append(
+            Judged(None, (failed or _number(row, "score", record),), (length,))
+        )
+        if "standardWinner" not in row and "swappedWinner" not in row:
+            return
+        if all(row.get(field.key) in _BLANK for field in POSITION_TEST.fields):
+            return
+    elif "standardWinner" not in row and "score" in row:
+        raise mismatch("responseLengthTokens", row.get("responseLengthTokens"), "the answer's length")
+    standard = winner(row["standardWinner"], "standardWinner")
+    swapped = winner(row["swappedWinner"], "swappedWinner")
+    if positions and not isinstance(swapped, str):
+        swapped = 1 - swapped
+    buckets[True, judge, model].append(Judged(as_id(row.get("promptId")), (standard, swapped)))
+
+
+def _check_sheet_row(row: Json) -> None:
+    """Two habits of spreadsheets would each change a correlation in silence."""
+    column, first = next(iter(row.items()))
+    if first.strip(" :").lower() in _SUMMARIES:
+        raise mismatch(column, first, "one answer a row; remove the summary row")
+    if _THOUSANDS(length := row["responseLengthTokens"]):
+        raise mismatch("responseLengthTokens", length, "a length without a thousands separator")
+
+
+def _number(row: Json, key: str, record: Record) -> float:
+    value = row[key]
+    if type(value) in _NUMBERS and -LARGEST_NUMBER <= value <= LARGEST_NUMBER:
+        return float(value)
+    if type(value) is bool:
+        raise mismatch(key, value, "a finite number")
+    return record.number(value, key)

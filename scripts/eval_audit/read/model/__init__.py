@@ -1,0 +1,1 @@
+"""Readers of a model's results."""

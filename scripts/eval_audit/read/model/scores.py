@@ -1,0 +1,186 @@
+"""A model's per-item results: JSON, JSONL or CSV rows, a scored plan, or lm-evaluation-harness samples."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+from ...errors import InputError, listed, shown
+from ...shapes import LARGEST_NUMBER, Json, as_id, plain_name
+from ..lm_eval import as_results, is_sample, one_filter
+from ..records import Record, read_records
+from .columns import every_name, find_columns
+from .logprobs import SENTINELS, Tokens, is_blank, read_tokens
+from .plans import is_plan, scored_plan
+
+Role = Literal["benchmark", "fresh"]
+Column = list[float | None]
+
+NAMES = {
+    "id": ("item", "item_id", "doc_id", "task_id", "question_id", "sample_id", "example_id", "idx", "index"),
+    "score": ("correct", "is_correct", "acc", "accuracy", "exact_match", "em", "passed"),
+    "logLikelihood": ("loglik", "logprob", "ll"),
+    "referenceLogLikelihood": ("reference_loglik", "ref_log_likelihood", "ref_loglik", "reference_logprob"),
+    "tokenLogprobs": ("token_log_probabilities", "logprobs"),
+    "tokenMeans": (),
+    "tokenDeviations": ("token_stds",),
+    "text": (),
+    "set": (),
+}
+_ROLES: dict[str, Role] = {
+    "benchmark": "benchmark",
+    "leaked": "benchmark",
+    "member": "benchmark",
+    "fresh": "fresh",
+    "heldout": "fresh",
+    "unseen": "fresh",
+    "nonmember": "fresh",
+}
+_TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+
+
+class Results(NamedTuple):
+    """One set's results, a list for each field. None is a value that the item lacks."""
+
+    ids: list[str]
+    has_ids: bool
+    score: Column
+    log_likelihood: Column
+    reference: Column
+    tokens: list[Tokens | None]
+    text: list[str | None]
+    source: Json
+
+
+def read_results(
+    path: str, flag: str, role: Role, score_field: str | None, wanted_filter: str | None
+) -> dict[Role, Results]:
+    """The file's sets. It is all `role`, unless its rows say which set they are in."""
+    records = list(read_records(path, flag, [*every_name(NAMES), *filter(None, [score_field])]))
+    if is_sample(records[0].value):
+        samples, filter_used = one_filter(records, wanted_filter)
+        return {role: results_of_samples(samples, score_field, filter_used)}
+    if is_plan(records[0]):
+        records = scored_plan(records).items
+    sets = results_by_set(records, role, score_field)
+    if role not in sets:
+        raise InputError(f"{path}: set: found no {role} rows, expected them after {flag}; are files swapped?")
+    return sets
+
+
+def results_of_samples(
+    samples: Sequence[Record], score_field: str | None, filter_used: str | None
+) -> Results:
+    rows, metric = as_results(samples, score_field)
+    results = _results(rows, {field: field for field in rows[0].value}, [])
+    columns = {"id": "doc_id"} | ({"score": metric} if metric else {})
+    if has_values(results.log_likelihood):
+        columns["logLikelihood"] = "filtered_resps"
+    return results._replace(source=results.source | {"columns": columns, "filter": filter_used})
+
+
+def results_by_set(
+    records: Sequence[Record], role: Role, score_field: str | None = None
+) -> dict[Role, Results]:
+    if not records:
+        return {}
+    names = NAMES if score_field is None else {"chosen": (score_field,)} | NAMES
+    columns, unused = find_columns(records, names)
+    if score_field is not None:
+        if "chosen" not in columns:
+            raise records[0].error(f"found no column {shown(score_field)}, which --score-field names")
+        columns["score"] = columns.pop("chosen")
+    if not columns.keys() & {"score", "logLikelihood", "tokenLogprobs", "referenceLogLikelihood"}:
+        raise records[0].error(
+            f"found the fields {listed(list(records[0].value))}, expected 'score', 'logLikelihood' or "
+            "'tokenLogprobs'; --score-field names a score column"
+        )
+    groups = _split(records, columns["set"], role) if "set" in columns else {role: records}
+    return {name: _results(group, columns, unused) for name, group in groups.items()}
+
+
+def has_values(column: Sequence[object]) -> bool:
+    return any(value is not None for value in column)
+
+
+def _split(records: Sequence[Record], key: str, role: Role) -> dict[Role, Sequence[Record]]:
+    by_label: dict[str, list[Record]] = {}
+    for record in records:
+        by_label.setdefault(str(record.value.get(key)).strip().lower(), []).append(record)
+    sets: dict[Role, Sequence[Record]] = {}
+    for label, group in by_label.items():
+        name = _ROLES.get(plain_name(label), role if len(by_label) == 1 else None)
+        if name is None or name in sets:
+            raise group[0].error(
+                f"{key}: found the sets {listed(list(by_label))}, expected one 'benchmark' and one 'fresh'; "
+                "rename them, or save a file for each"
+            )
+        sets[name] = group
+    return sets
+
+
+def _results(records: Sequence[Record], columns: dict[str, str], unused: list[str]) -> Results:
+    def cells(field: str) -> list[Any]:
+        if field not in columns:
+            return [None] * len(records)
+        key = columns[field]
+        return [record.value.get(key) for record in records]
+
+    def values(field: str) -> Column:
+        if field not in columns:
+            return cells(field)
+        return [
+            cell
+            if cell is None or (type(cell) is float and SENTINELS[0] < cell <= LARGEST_NUMBER)
+            else _value(record, cell, field, columns[field])
+            for record, cell in zip(records, cells(field))
+        ]
+
+    def log_likelihoods(field: str) -> Column:
+        column = values(field)
+        if min(filter(None, column), default=0) > 0:
+            raise InputError(
+                f"{records[0].file}: {columns[field]}: found no negative value, expected log-likelihoods; "
+                "a loss or a perplexity would turn the test around"
+            )
+        return column
+
+    per_token = zip(records, cells("tokenLogprobs"), cells("tokenMeans"), cells("tokenDeviations"))
+    return Results(
+        ids=_ids(records, columns["id"]) if "id" in columns else list(map(str, range(len(records)))),
+        has_ids="id" in columns,
+        score=values("score"),
+        log_likelihood=log_likelihoods("logLikelihood"),
+        reference=log_likelihoods("referenceLogLikelihood"),
+        tokens=[None if row[1] is None or is_blank(row[1]) else read_tokens(*row) for row in per_token],
+        text=[text if type(text) is str and text else None for text in cells("text")],
+        source={
+            "file": records[0].file,
+            "rows": len(records),
+            "columns": columns,
+            "ignoredColumns": [key[:100] for key in unused[:20]],
+            "filter": None,
+        },
+    )
+
+
+def _value(record: Record, cell: Any, field: str, key: str) -> float | None:
+    if is_blank(cell):
+        return None
+    if field == "score" and isinstance(cell, str) and cell.strip().lower() in _TRUTHS:
+        return _TRUTHS[cell.strip().lower()]
+    if field != "score" and isinstance(cell, bool):
+        raise record.error(f"{key}: found {shown(cell)}, expected a log-likelihood")
+    value = cell if cell in SENTINELS else record.number(cell, key)
+    return None if value in SENTINELS else value
+
+
+def _ids(records: Sequence[Record], key: str) -> list[str]:
+    ids: dict[str, None] = {}
+    for record in records:
+        name = as_id(record.value.get(key))
+        if name is None or name in ids:
+            expected = "text or a whole number" if name is None else "an id that no earlier row has"
+            raise record.error(f"{key}: found {shown(record.value.get(key))}, expected {expected}")
+        ids[name] = None
+    return list(ids)

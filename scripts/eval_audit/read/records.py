@@ -1,0 +1,155 @@
+"""The record reader for benchmarks, scores and judge logs: JSON, JSONL or CSV, strictly and as a stream."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, count, islice, repeat
+from typing import Any, NamedTuple
+
+from ..errors import InputError, shown
+from ..evidence import GUID
+from ..shapes import LARGEST_NUMBER, plain_name
+from .json_rows import array_rows, line_blocks
+from .layouts import NOTHING, Row, layout_of
+from .streams import Stream, open_stream
+
+_TITLE_ROWS = 10
+
+
+class Record(NamedTuple):
+    """A JSON value, a table's row as a dict of text, or the list of cells where the table has no header."""
+
+    file: str
+    line: int
+    value: Any
+    delimiter: str | None = None
+
+    def error(self, message: str) -> InputError:
+        return InputError(f"{self.file}: line {self.line}: {message}")
+
+    def number(self, value: Any, field: str) -> float:
+        """One of this record's values as a finite number, also where it was written as text."""
+        text = value
+        if isinstance(value, str):
+            text = value.strip().replace("\u2212", "-")
+            if self.delimiter != ";" and re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text):
+                raise self.error(
+                    f"{field}: {shown(value)} may be thousands or a decimal; write it unambiguously"
+                )
+            text = text.replace(",", ".")
+        try:
+            if abs(parsed := float(text)) <= LARGEST_NUMBER:
+                return parsed
+        except (TypeError, ValueError, OverflowError):
+            pass
+        raise self.error(f"{field}: found {shown(value)}, expected a finite number")
+
+
+def read_records(
+    path: str, flag: str, columns: Collection[str] = (), preamble: list[str] | None = None
+) -> Iterator[Record]:
+    """The records of the file that `flag` named. A damaged row, or no row at all, is an InputError.
+
+    A table's header is the first row that names one of `columns`, in any letter case or spacing; such names
+    come back spelt as in `columns`. Titles above it, and a canary above JSON Lines, go to `preamble`.
+    """
+    preamble = [] if preamble is None else preamble
+    with open_stream(path, flag) as stream:
+        layout = layout_of(stream)
+        records: Iterator[Record]
+        if layout == "jsonl":
+            records = _line_records(stream, preamble)
+        elif layout == "json":
+            rows = _sound(stream, array_rows(stream), preamble)
+            records = (Record(stream.name, row.line, row.value) for row in rows)
+        else:
+            records = _table_records(stream, columns, preamble)
+        first = next(records, None)
+        if first is None:
+            raise InputError(f"{stream.name}: found no rows, expected JSON, JSONL or CSV with at least one")
+        yield first
+        yield from records
+
+
+def _line_records(stream: Stream, preamble: list[str]) -> Iterator[Record]:
+    started = False
+    for first, values, problems in line_blocks(stream):
+        if problems or NOTHING in values:
+            rows = (Row(first + at, value, value, problems.get(at)) for at, value in enumerate(values))
+            for row in _sound(stream, rows, preamble, started):
+                started = True
+                yield Record(stream.name, row.line, row.value)
+        else:  # a Python call for each short line would cost as much as parsing it
+            started = True
+            fields = zip(repeat(stream.name), count(first), values, repeat(None))
+            yield from map(tuple.__new__, repeat(Record), fields)
+
+
+def _sound(stream: Stream, rows: Iterator[Row], preamble: list[str], started: bool = False) -> Iterator[Row]:
+    for row in rows:
+        if row.problem:
+            if started or not re.search(GUID, row.raw) or row.raw.lstrip().startswith(("{", "[")):
+                raise InputError(f"{stream.name}: line {row.line}: {row.problem}")
+            preamble.append(row.raw)
+        elif row.value is not NOTHING:
+            started = True
+            yield row
+
+
+def _table_records(stream: Stream, columns: Collection[str], preamble: list[str]) -> Iterator[Record]:
+    from .table_rows import delimiter_of, table_rows
+
+    delimiter = delimiter_of(stream)
+    rows = _sound(stream, table_rows(stream, delimiter), preamble)
+    top = list(islice(rows, _TITLE_ROWS))
+    known = {plain_name(column): column for column in columns}
+    filled = [sum(bool(cell.strip()) for cell in row.value) for row in top]
+    # A title fills one cell, or two for a label and its value; the header is as wide as the table.
+    start = next((at for at, cells in enumerate(filled) if cells > 2 or cells == max(filled)), 0)
+    if max(filled, default=0) == 1:
+        start = next((at for at, row in enumerate(top) if _is_header(row.value, known)), 0)
+    header_at = max(
+        (at for at, row in enumerate(top[: start + 1]) if _is_header(row.value, known)), default=None
+    )
+    if header_at is None and max(filled, default=0) <= 2:
+        start = 0  # in so narrow a table, a title cannot be told from a row with a blank cell
+    preamble.extend(row.raw for row in top[: start if header_at is None else header_at])
+    if header_at is None:
+        yield from _headerless(stream.name, chain(top[start:], rows), delimiter, preamble)
+        return
+    cells = top[header_at].value
+    header = [known.get(plain_name(cell), cell.strip()) for cell in cells]
+    for name in header:
+        if name in columns and header.count(name) > 1:
+            raise InputError(f"{stream.name}: line {top[header_at].line}: found the column {name!r} twice")
+    for row in chain(top[header_at + 1 :], rows):
+        if row.value == cells:  # files joined by `cat` repeat their header
+            continue
+        record = Record(stream.name, row.line, dict(zip(header, row.value)), delimiter)
+        if any(map(str.strip, row.value[len(header) :])):
+            raise _ragged(record, len(row.value), len(header))
+        yield record
+
+
+def _headerless(name: str, rows: Iterable[Row], delimiter: str, preamble: list[str]) -> Iterator[Record]:
+    """Rows must be equally wide: in plain lines of text, a comma would otherwise cut an item short."""
+    width = 0
+    for row in rows:
+        if not width and not any(row.value[1:]) and re.search(GUID, row.raw):
+            preamble.append(row.raw)
+            continue
+        record, width = Record(name, row.line, row.value, delimiter), width or len(row.value)
+        if len(row.value) != width:
+            raise _ragged(record, len(row.value), width)
+        yield record
+
+
+def _is_header(cells: list[str], known: Collection[str]) -> bool:
+    """In a row that opens with a sentence, one known name is a choice, such as "solution"."""
+    names = sum(plain_name(cell) in known for cell in cells)
+    return names > (len(cells[0].split()) > 3 and plain_name(cells[0]) not in known)
+
+
+def _ragged(record: Record, cells: int, width: int) -> InputError:
+    return record.error(f"found {cells} cells, expected {width}; is a {record.delimiter!r} unquoted?")

@@ -1,0 +1,153 @@
+"""Opening a file or pipe as UTF-8 bytes, whatever its compression."""
+
+from __future__ import annotations
+
+import codecs
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from io import BufferedReader
+from itertools import chain
+from typing import NamedTuple
+
+from ..errors import Unreadable
+from ..files import display_name, open_binary
+from .compression import PACKED_SUFFIXES, ZSTD, compression_of, reader
+
+CHUNK_SIZE = 2**20
+ROW_LIMIT = 64 * 2**20
+ROW_TOO_LONG = f"a row is longer than the limit of {ROW_LIMIT >> 20} MiB"
+
+
+class NeedsPipe(Unreadable):
+    """A known format that another program must unpack. The reason holds the command."""
+
+
+class Stream(NamedTuple):
+    """An open file. `chunks` gives all of it as UTF-8 with no BOM; `head` is the first chunk.
+
+    `encoding` is that of the file, with its byte order, where it starts with a BOM.
+    """
+
+    name: str
+    compression: str | None
+    encoding: str | None
+    head: bytes
+    chunks: Iterator[bytes]
+    file: BufferedReader
+
+
+@contextmanager
+def open_stream(path: str, flag: str, name: str | None = None) -> Iterator[Stream]:
+    """`flag` is the one that named the file, for the message that shows how to pipe it in instead."""
+    name = name or display_name(path)
+    with open_binary(path) as file:
+        start = file.peek(8)[:8]
+        if not start and name.lower().endswith((*PACKED_SUFFIXES, ".parquet")):
+            raise Unreadable(name, "cut off (0 bytes); download or write it again")
+        compression = compression_of(start)
+        if start.startswith(b"PAR1") or (compression == ZSTD and sys.version_info < (3, 14)):
+            raise _needs_pipe(name, flag, parquet=not compression)
+        chunks = _chunks(name, reader(file, compression))
+        head, encoding = next(chunks, b""), None
+        # Only a BOM is trusted: without one, any binary file would pass for UTF-16.
+        if head.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            codec = json.detect_encoding(head)
+            encoding = "utf-8" if codec == "utf-8-sig" else codec + ("-le" if head[0] == 0xFF else "-be")
+            chunks = chain([head[len("\ufeff".encode(encoding)) :]], chunks)
+            chunks = chunks if encoding == "utf-8" else _as_utf8(name, chunks, encoding)
+            head = next(chunks, b"")
+        if head.startswith(b"version https://git-lfs"):
+            raise Unreadable(name, "a Git LFS pointer, not the data; run `git lfs pull`")
+        if b"\0" in head[:1024] or head.startswith(b"%PDF-"):
+            raise Unreadable(
+                name, "a binary file (an archive, workbook or image?); unpack it or save it as UTF-8"
+            )
+        yield Stream(name, compression, encoding, head, chain([head], chunks), file)
+
+
+def as_stored(stream: Stream, chunks: Iterable[bytes]) -> Iterable[bytes]:
+    """UTF-8 that came from `stream`, back in its file's encoding."""
+    if not stream.encoding:
+        return chunks
+    marked = chain([codecs.BOM_UTF8], chunks)
+    if stream.encoding == "utf-8":
+        return marked
+    return codecs.iterencode(codecs.iterdecode(marked, "utf-8"), stream.encoding)
+
+
+def whole_rows(name: str, chunks: Iterable[bytes], row_end: bytes = b"\n") -> Iterator[bytes]:
+    """The same as `row_blocks`, for readers that cannot go on after a row that is too long."""
+    for block in row_blocks(chunks, row_end):
+        if isinstance(block, int):
+            raise Unreadable(name, ROW_TOO_LONG)
+        yield block
+
+
+def row_blocks(chunks: Iterable[bytes], row_end: bytes = b"\n") -> Iterator[bytes | int]:
+    """The same bytes, cut only after the line feed that `row_end` starts with.
+
+    A row past the limit is not held in memory: its size stands in for it.
+    """
+    pending: list[bytes] = []
+    size, failure = 0, None
+    try:
+        for chunk in chunks:
+            first = chunk.find(row_end) + 1
+            size += first or len(chunk)
+            if size > ROW_LIMIT:
+                pending = []
+                if not first:
+                    continue
+                yield size
+                chunk = chunk[first:]
+            cut = chunk.rfind(row_end) + 1
+            if cut:
+                block, pending = b"".join([*pending, chunk[:cut]]), []
+                yield block
+            pending.append(chunk[cut:])
+            if first:
+                size = len(chunk) - cut
+    except Unreadable as error:
+        failure = error
+    if size:
+        yield size if size > ROW_LIMIT else b"".join(pending)
+    if failure:
+        raise failure
+
+
+def _needs_pipe(name: str, flag: str, parquet: bool) -> NeedsPipe:
+    from .pipe_advice import parquet_converter, pipe_command
+
+    cause = "Parquet is not read directly" if parquet else "zstd needs Python 3.14"
+    if name == display_name("-"):
+        return NeedsPipe(name, f"{cause}; give the file by name, and the error will show how to pipe it in")
+    unpacker = parquet_converter() if parquet else ["zstd", "-dc"]
+    return NeedsPipe(name, f"{cause}; pipe it in: {pipe_command(unpacker, name, flag)}")
+
+
+def _chunks(name: str, read: Callable[[int], bytes]) -> Iterator[bytes]:
+    """Chunks of one size, however a pipe delivers them. What came before a failure is still given."""
+    while True:
+        parts, size, failure = [], 0, None
+        try:
+            while size < CHUNK_SIZE and (part := read(CHUNK_SIZE - size)):
+                parts.append(part)
+                size += len(part)
+        except Exception as error:  # each decompressor has an exception type of its own
+            failure = Unreadable(name, f"cut off or damaged ({error})")
+        if parts:
+            yield b"".join(parts)
+        if failure:
+            raise failure
+        if size < CHUNK_SIZE:
+            return
+
+
+def _as_utf8(name: str, chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
+    try:
+        for text in codecs.iterdecode(chunks, encoding):
+            yield text.encode()
+    except UnicodeError:
+        raise Unreadable(name, f"starts as {encoding} but holds bytes that are not") from None

@@ -1,0 +1,92 @@
+"""Rows of CSV and TSV."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from ..errors import Unreadable
+from ..shapes import plain_name
+from .layouts import NOT_UTF8, NOTHING, Row, decoded, has_stray_bytes, suffix
+from .streams import ROW_LIMIT, Stream, whole_rows
+
+_NAME = r"(?a)(?:[a-z_][\w.]{0,22}(?::? \w{1,10})?)?"
+
+
+def delimiter_of(stream: Stream) -> str:
+    """The delimiter that cuts the most leading rows into the same number of cells.
+
+    csv.Sniffer is misled by titles and by decimal commas, and is slow on long quoted cells.
+    """
+    head = decoded(stream.head[: 2**16])[0]
+    if head[:4].lower() == "sep=" and head[4:5] in (",", ";", "\t", "|"):
+        return head[4]
+
+    def regularity(delimiter: str) -> int:
+        widths: Counter[int] = Counter()
+        with suppress(csv.Error):
+            widths.update(
+                map(len, islice(csv.reader(io.StringIO(head, newline=""), delimiter=delimiter), 50))
+            )
+        return max((rows for width, rows in widths.items() if width > 1), default=0)
+
+    best = max("\t;,", key=regularity)
+    rows = head.count("\n", 0, len(head) - 1) + 1
+    if regularity(best) >= min(2, rows):
+        return best
+    return "\t" if suffix(stream.name) == "tsv" else best if regularity(best) and rows > 50 else ","
+
+
+def column_names(cells: list[str], fields: list[str]) -> list[str]:
+    """A corpus table's first row as names, if it has one of `fields` or only cells that look like names."""
+    names = [cell.strip().lower() for cell in cells]
+    named = any(plain_name(name) in fields for name in names)
+    if not (named or all(re.fullmatch(_NAME, name) for name in names)):
+        return []
+    names = [name or f"#{column}" for column, name in enumerate(names, 1)]
+    return names if len(set(names)) == len(names) else []
+
+
+def table_rows(stream: Stream, delimiter: str) -> Iterator[Row]:
+    """Each row's value is its list of cells."""
+    csv.field_size_limit(ROW_LIMIT)
+    taken: list[str] = []
+    stray = False
+
+    def lines() -> Iterator[str]:
+        nonlocal stray
+        for block in whole_rows(stream.name, stream.chunks):
+            text, is_text = decoded(block)
+            stray |= not is_text
+            for line in io.StringIO(text, newline=""):
+                taken.append(line)
+                yield line
+
+    reader = csv.reader(lines(), delimiter=delimiter, strict=True)
+    line = 1
+    while True:
+        problem = None
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except Unreadable as error:
+            if taken:
+                yield Row(line, ["".join(taken)], "".join(taken), error.reason)
+            raise
+        except csv.Error as error:
+            # Much TSV is written with no quoting at all.
+            cells = "".join(taken).rstrip("\r\n").split(delimiter)
+            if delimiter != "\t" or len(taken) > 1:
+                problem = f"not valid CSV ({error})"
+        raw = "".join(taken)
+        if stray and has_stray_bytes(raw):
+            problem = NOT_UTF8
+        yield Row(line, cells if any(map(str.strip, cells)) else NOTHING, raw, problem)
+        line += len(taken)
+        taken.clear()

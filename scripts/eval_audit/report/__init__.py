@@ -1,0 +1,1 @@
+"""The report: its types, building it, and loading a saved one."""

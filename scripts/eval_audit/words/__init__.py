@@ -1,0 +1,1 @@
+"""Text as the words that are compared."""
