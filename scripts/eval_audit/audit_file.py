@@ -1,7 +1,5 @@
 """The audit file: its fields, how it is read, and how flags override its settings."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

@@ -1,7 +1,5 @@
 """Flags that cannot go together, or that would have no effect, refused before any work is done."""
 
-from __future__ import annotations
-
 import os
 from argparse import Namespace
 

@@ -1,7 +1,5 @@
 """A benchmark's items, whichever file they came from."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 GUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"  # as canaries have

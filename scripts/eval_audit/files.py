@@ -1,7 +1,5 @@
 """Opening what the user names: a path, or "-" for standard input."""
 
-from __future__ import annotations
-
 from io import BufferedReader
 
 from .errors import Unreadable

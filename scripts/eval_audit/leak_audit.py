@@ -1,7 +1,5 @@
 """From the items and the text to compare them with, to the report's sections on leaks."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from argparse import Namespace

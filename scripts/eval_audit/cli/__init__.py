@@ -1,7 +1,5 @@
 """The command: arguments in, one report or one error out, and the exit code that goes with it."""
 
-from __future__ import annotations
-
 import gc
 import json
 import os

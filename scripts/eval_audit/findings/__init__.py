@@ -1,7 +1,5 @@
 """Where measures become issues. Each module reads one section of the report and nothing else."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from ..shapes import Json

@@ -1,7 +1,5 @@
 """Issues and notes about a judge."""
 
-from __future__ import annotations
-
 from ..errors import listed
 from ..shapes import Json
 from . import counted, note

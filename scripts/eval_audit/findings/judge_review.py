@@ -1,7 +1,5 @@
 """Why a judge needs review."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from ..measure.judge.health import DEFECTIVE

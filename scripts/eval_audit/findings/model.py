@@ -1,7 +1,5 @@
 """Issues and notes of the model tests."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from ..errors import listed

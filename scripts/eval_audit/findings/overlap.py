@@ -1,7 +1,5 @@
 """Issues and notes about leaks."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 
 from ..errors import listed

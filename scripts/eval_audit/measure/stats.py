@@ -1,7 +1,5 @@
 """Statistics that more than one family of measures uses. What is undefined is None, never 0."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """Reading a benchmark's items from the user's own files."""
 
-from __future__ import annotations
-
 import os
 import re
 from argparse import Namespace

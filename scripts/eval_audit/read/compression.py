@@ -1,7 +1,5 @@
 """Compressed files, known by their first bytes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from importlib import import_module
 from io import BufferedIOBase

@@ -1,7 +1,5 @@
 """Which fields of a benchmark's rows hold the question, passage, choices, answer and id."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Mapping

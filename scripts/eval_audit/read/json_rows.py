@@ -1,7 +1,5 @@
 """Rows of JSON Lines, and of JSON arrays read as a stream."""
 
-from __future__ import annotations
-
 import codecs
 import json
 import re

@@ -1,7 +1,5 @@
 """Telling how a file's rows are laid out."""
 
-from __future__ import annotations
-
 import re
 from os.path import splitext
 from typing import Any, Literal, NamedTuple

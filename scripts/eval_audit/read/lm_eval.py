@@ -1,7 +1,5 @@
 """The samples files that lm-evaluation-harness writes with --log_samples."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import Any
 

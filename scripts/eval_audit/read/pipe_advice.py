@@ -1,7 +1,5 @@
 """The command line that pipes in a file which another program must unpack."""
 
-from __future__ import annotations
-
 import os
 import shlex
 import sys

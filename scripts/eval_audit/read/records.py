@@ -1,7 +1,5 @@
 """The record reader for benchmarks, scores and judge logs: JSON, JSONL or CSV, strictly and as a stream."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, count, islice, repeat

@@ -1,7 +1,5 @@
 """Opening a file or pipe as UTF-8 bytes, whatever its compression."""
 
-from __future__ import annotations
-
 import codecs
 import json
 import sys

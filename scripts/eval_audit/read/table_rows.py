@@ -1,7 +1,5 @@
 """Rows of CSV and TSV."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re

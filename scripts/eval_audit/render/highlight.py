@@ -1,7 +1,5 @@
 """Which stretches of an item and of its source are the same words, as the search sees words."""
 
-from __future__ import annotations
-
 import math
 from itertools import groupby
 

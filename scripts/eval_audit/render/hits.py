@@ -1,7 +1,5 @@
 """The items that have a match to show, by how much the match means."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from ..findings import counted

@@ -1,7 +1,5 @@
 """Building HTML and SVG. Text is escaped unless it is already `Markup`, so none can be forgotten."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from html import escape
 

@@ -1,7 +1,5 @@
 """The report as JSON that people can read and that is quick to write."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Charts of a judge: the swap table, and length against score."""
 
-from __future__ import annotations
-
 from ..shapes import Json
 from .html_text import Markup, joined, tag
 from .plot import (

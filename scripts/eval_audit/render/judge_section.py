@@ -1,7 +1,5 @@
 """What is said about a judge."""
 
-from __future__ import annotations
-
 from ..findings import counted
 from ..shapes import Json
 from .parts import Check, Outcome, Section, Table, not_asked

@@ -1,7 +1,5 @@
 """Charts of containment, and of the score with and without leaks."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter, defaultdict
 

@@ -1,7 +1,5 @@
 """What is said about text overlap, and about the score without the leaks."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 
 from ..findings import counted

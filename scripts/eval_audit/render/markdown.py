@@ -1,7 +1,5 @@
 """The report as Markdown that fits in a pull request or an agent's context, however large the audit."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar

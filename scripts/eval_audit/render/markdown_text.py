@@ -4,8 +4,6 @@ A backslash does not stop GitHub from making a mention, an issue link or an auto
 could be markup goes into a code span or a fence.
 """
 
-from __future__ import annotations
-
 import re
 
 from .plain import cut, one_line, visible

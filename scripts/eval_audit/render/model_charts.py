@@ -1,7 +1,5 @@
 """Charts of the model tests: benchmark against fresh scores, their ROC curve, and the shard differences."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 from ..shapes import Json

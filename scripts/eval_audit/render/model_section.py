@@ -1,7 +1,5 @@
 """What is said about the tests of the model itself."""
 
-from __future__ import annotations
-
 from ..findings import counted
 from ..findings.model import TEST_NAMES
 from ..shapes import Json

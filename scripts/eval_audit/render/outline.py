@@ -1,7 +1,5 @@
 """The wording and figures of a report, in the order in which both formats give them."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from ..findings import counted

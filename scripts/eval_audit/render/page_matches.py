@@ -1,7 +1,5 @@
 """Each matched item beside its source. Long groups fold, so that thousands of hits stay readable."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 
 from ..shapes import Json

@@ -1,7 +1,5 @@
 """What a section of a report is made of, whatever the format."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple

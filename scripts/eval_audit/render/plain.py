@@ -1,7 +1,5 @@
 """Text from inputs made safe to show, and numbers as both formats print them."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Callable, Sequence

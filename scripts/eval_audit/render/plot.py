@@ -1,7 +1,5 @@
 """Axes and marks for inline SVG. Colour comes from the page's classes, so charts follow its theme."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Runs the families of measures that were asked for, and puts their sections into one report."""
 
-from __future__ import annotations
-
 import os
 from argparse import Namespace
 

@@ -1,7 +1,5 @@
 """Reading back a report that --output saved. It may have been cut short or edited since."""
 
-from __future__ import annotations
-
 import json
 import math
 from collections import Counter

@@ -1,7 +1,5 @@
 """Writing the corpus again without its leaking rows."""
 
-from __future__ import annotations
-
 import json
 import os
 import shutil

@@ -1,7 +1,5 @@
 """Scanning a corpus, or one shard of it, on this machine."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from functools import partial

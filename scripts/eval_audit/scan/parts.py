@@ -1,7 +1,5 @@
 """Saved partial scans, and their merge."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections.abc import Sequence

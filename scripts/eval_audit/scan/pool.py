@@ -4,8 +4,6 @@ The standard pools cannot hand back what a worker has gathered, and can wait for
 Here each worker has a pipe of its own, so its death is an end of file.
 """
 
-from __future__ import annotations
-
 import gc
 import multiprocessing
 import os

@@ -1,7 +1,5 @@
 """One line of progress on standard error, where that is a terminal."""
 
-from __future__ import annotations
-
 import os
 import time
 from contextlib import suppress

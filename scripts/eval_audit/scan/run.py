@@ -1,7 +1,5 @@
 """The corpus side of an audit, as the flags ask for it: a scan, a shard of one, or a merge of shards."""
 
-from __future__ import annotations
-
 import re
 from argparse import Namespace
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The map of a scan: dividing the corpus into tasks and doing them, here or on a cluster."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from heapq import heapreplace

@@ -1,7 +1,5 @@
 """A document in which something was found: its words, and the way back from them to its own text."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from functools import cached_property

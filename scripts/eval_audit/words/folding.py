@@ -4,8 +4,6 @@ Each character is folded alone, fully decomposed and with its reorderable marks 
 form of a text gives the same bytes.
 """
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from functools import lru_cache

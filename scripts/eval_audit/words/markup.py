@@ -3,8 +3,6 @@
 Each pattern starts with one fixed byte, which the regular expression engine finds at the speed of a copy.
 """
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """The normaliser: text in, comparable words out, with no Python-level step per word."""
 
-from __future__ import annotations
-
 import codecs
 import re
 from collections.abc import Iterable

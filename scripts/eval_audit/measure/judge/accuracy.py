@@ -1,7 +1,5 @@
 """How often the judge is right, where the log has true labels."""
 
-from __future__ import annotations
-
 from ...shapes import Json
 from .evidence import Group, Judged
 from .position import rate

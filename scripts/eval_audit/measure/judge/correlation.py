@@ -1,7 +1,5 @@
 """How score moves with length: Pearson and Spearman, and the points to draw."""
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_right
 from collections.abc import Sequence

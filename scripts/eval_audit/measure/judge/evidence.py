@@ -1,7 +1,5 @@
 """What a judge decided, in one form whichever harness wrote it."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Iterable

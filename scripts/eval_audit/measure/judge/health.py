@@ -1,7 +1,5 @@
 """Is the evidence sound enough for a pass to mean anything?"""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

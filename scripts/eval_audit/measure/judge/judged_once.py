@@ -1,7 +1,5 @@
 """The lean to one position where each pair was judged once, in an order that the log reveals."""
 
-from __future__ import annotations
-
 import math
 
 from ...shapes import Json

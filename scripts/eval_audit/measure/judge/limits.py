@@ -1,7 +1,5 @@
 """From measures to flags: the correction for many tests, and the limits."""
 
-from __future__ import annotations
-
 from ...shapes import Json
 from ..stats import holm
 from .correlation import UNLIMITED_BASIS

@@ -1,7 +1,5 @@
 """Does the verdict follow the order in which the answers were shown?"""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from ...shapes import Json

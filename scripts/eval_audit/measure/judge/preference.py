@@ -6,8 +6,6 @@ judge that rewards any extra length, the tanh one that rewards more for more, an
 answer. It is scaled to be 1 at the median difference.
 """
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from operator import mul

@@ -1,7 +1,5 @@
 """The report's `judgeAudit`: the same measures pooled, per judge, and per model or model pair."""
 
-from __future__ import annotations
-
 import math
 from argparse import Namespace
 from collections import Counter

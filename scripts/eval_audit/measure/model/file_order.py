@@ -1,7 +1,5 @@
 """Signs that a benchmark file is not in random order, which the ordering test assumes."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise

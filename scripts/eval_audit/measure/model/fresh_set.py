@@ -1,7 +1,5 @@
 """The benchmark against a set that the model cannot have seen."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What the score would be without the leaked items."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 

@@ -1,7 +1,5 @@
 """Per-item scores of how familiar a text is to a model. Higher always means more likely seen."""
 
-from __future__ import annotations
-
 import math
 import zlib
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The ordering test over a benchmark's files, and what voids it."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from random import Random

@@ -1,7 +1,5 @@
 """Writing the scoring plan: every text and every order that the model has to score."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from argparse import Namespace

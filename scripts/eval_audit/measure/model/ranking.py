@@ -1,7 +1,5 @@
 """The benchmark's items, most familiar first. A rank is a lead to follow, never a finding."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 

@@ -1,7 +1,5 @@
 """The report's `modelAudit` and `scoreImpact`."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from collections.abc import Sequence
 

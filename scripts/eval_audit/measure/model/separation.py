@@ -1,7 +1,5 @@
 """How well a score tells single benchmark items from fresh ones. Every argument is ascending."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise, repeat

@@ -1,7 +1,5 @@
 """Does a model prefer the published order of one file to shuffles of it? (Oren et al. 2023)"""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from operator import mul

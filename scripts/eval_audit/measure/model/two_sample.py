@@ -1,7 +1,5 @@
 """Is one set's mean above another's?"""
 
-from __future__ import annotations
-
 import math
 import sys
 from bisect import bisect_left, bisect_right

@@ -1,7 +1,5 @@
 """From p-values to outcomes: evidence, not detected, or None. Never "clean"."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Whether a document that holds an item's question gives its answer too."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property
 

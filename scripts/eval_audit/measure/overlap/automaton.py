@@ -1,7 +1,5 @@
 """Every run of words that a text shares with an item, in time linear in both."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

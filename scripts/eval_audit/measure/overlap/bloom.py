@@ -4,8 +4,6 @@ A set of MMLU's windows is far larger than the processor's cache, and each looku
 is a tenth of the size, and is read by one call.
 """
 
-from __future__ import annotations
-
 import struct
 from functools import lru_cache
 from itertools import combinations, cycle, islice

@@ -13,6 +13,7 @@ from .targets import SHORTEST_EVIDENCE, Rules, Target
 if TYPE_CHECKING:
     from .index import SeedIndex
 
+
 # A seed that more items than this share is a template's. Comparing all of them with every row that holds
 # the template would take items times rows, so those results are remembered by the template's words.
 _CROWD = 8

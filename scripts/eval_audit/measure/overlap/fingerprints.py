@@ -5,8 +5,6 @@ operations on it hash the last two bytes of every word and mark where words end,
 the marked bytes. Equal words always get equal bytes; what matches is then checked on the words themselves.
 """
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 from ...words.normaliser import APOSTROPHES, BORDER, LOWER_CASE

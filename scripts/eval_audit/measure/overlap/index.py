@@ -1,7 +1,5 @@
 """Finds where a batch of text shares a seed, a run of a few words, with any item."""
 
-from __future__ import annotations
-
 import re
 import struct
 from bisect import bisect_right

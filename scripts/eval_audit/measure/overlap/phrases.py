@@ -1,7 +1,5 @@
 """Searching for whole phrases that the seed index cannot hold: short items, and the canary."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 
 from .bloom import WindowFilter, places_of

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from .answers import Answer
     from .near.verdict import Near
 
+
 CANARY = -1
 _CONTEXT = 40  # words quoted on each side of a run, where the item goes on
 

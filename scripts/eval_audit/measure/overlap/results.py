@@ -1,7 +1,5 @@
 """The report's entries for the items, and their summary."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .near.finder import NearFinder
     from .near.verdict import Near
 
+
 _CROWD_MEMO = 100_000
 
 

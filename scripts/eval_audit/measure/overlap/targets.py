@@ -1,7 +1,5 @@
 """Benchmark items as the texts that are searched for."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

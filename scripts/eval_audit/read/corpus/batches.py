@@ -1,7 +1,5 @@
 """Rows, text and WET records as batches of documents, with what could not be read."""
 
-from __future__ import annotations
-
 import re
 from typing import Any, NamedTuple
 

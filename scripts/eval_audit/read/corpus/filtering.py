@@ -1,7 +1,5 @@
 """A corpus file's bytes without some of its rows."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator
 
 from ..layouts import NOTHING, Layout, layout_of

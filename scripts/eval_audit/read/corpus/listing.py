@@ -1,7 +1,5 @@
 """The files that --corpus names."""
 
-from __future__ import annotations
-
 import os
 import stat
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """A corpus file as pieces that can be scanned apart, and a piece as a batch of documents."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count, repeat
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The text in a corpus row: every string in it, in the order written."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable
 from typing import Any
 

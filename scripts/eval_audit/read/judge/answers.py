@@ -1,7 +1,5 @@
 """Finding the judged answers inside a judge's prompt, and telling an answer from an error message."""
 
-from __future__ import annotations
-
 import re
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """One adapter for each harness's log. Each turns a record into verdicts about candidates, not positions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, NamedTuple
 from zlib import crc32

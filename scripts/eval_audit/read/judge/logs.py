@@ -1,7 +1,5 @@
 """Reading `--judge-log`: recognise the format, then sort the records by judge and model."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain

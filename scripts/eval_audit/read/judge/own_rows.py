@@ -1,7 +1,5 @@
 """The audit file's position tests and verbosity samples, given as a log of their own."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """Finding the fields of a model's results under the names that people give them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from itertools import chain
 

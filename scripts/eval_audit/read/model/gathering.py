@@ -1,7 +1,5 @@
 """Gathers a model's results from the audit file, the flags and the benchmark's own rows."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Reading log-probabilities: lists in table cells, and the placeholders that stand for no value."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Sequence

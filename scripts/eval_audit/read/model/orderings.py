@@ -1,7 +1,5 @@
 """Log-probabilities of a benchmark's published order and of shuffled ones."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple

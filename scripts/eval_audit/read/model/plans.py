@@ -1,7 +1,5 @@
 """The scoring plan's format: JSON Lines of one `plan` row, then `item` rows, then `shard` rows."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A model's per-item results: JSON, JSONL or CSV rows, a scored plan, or lm-evaluation-harness samples."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 

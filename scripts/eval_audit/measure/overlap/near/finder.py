@@ -4,8 +4,6 @@ Most rewordings keep some three of an item's content words together, in one orde
 neighbouring content words of the text are looked up, and an item is compared where enough else of it is near.
 """
 
-from __future__ import annotations
-
 import struct
 from bisect import bisect_left
 from collections import defaultdict

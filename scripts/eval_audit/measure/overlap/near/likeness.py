@@ -1,7 +1,5 @@
 """Measures of how alike an item is to the best window of some text."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The index of triples of content words that stand near each other in an item."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations, combinations_with_replacement
 from operator import add

@@ -1,7 +1,5 @@
 """Each item as weighted terms. Weights come from the benchmark and a lexicon, never from the corpus."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence

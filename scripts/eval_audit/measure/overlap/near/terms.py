@@ -1,7 +1,5 @@
 """Terms: what is left of a word when grammar is set aside, and how surprising it is to meet one."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterable, Mapping

@@ -1,7 +1,5 @@
 """Whether some text is a near copy of an item."""
 
-from __future__ import annotations
-
 import math
 from operator import mul
 from typing import NamedTuple
