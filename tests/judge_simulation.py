@@ -3,24 +3,24 @@
 import math
 import random
 
-from eval_audit.measure.judge.evidence import Group, GroupKey, Judged
-from eval_audit.measure.judge.section import audit_groups
-from eval_audit.measure.judge.spec import JUDGE_AUDIT
-from eval_audit.read.judge.logs import read_log
+from eval_audit.evidence import GroupKey, Judged
+from eval_audit.measure.judge.section import judge_audit
+from eval_audit.options import Options
+from eval_audit.read.audit_file import read_audit_file
+from eval_audit.read.judge.logs import read_logs
 
+DEFAULTS = read_audit_file(Options({})).settings
 PAIRS = 300
 BIAS = 0.7
 BETTER = 0.75
 
 
 def section_in_process(groups, **settings):
-    """The section for records by model, without the cost of a process."""
-    values = {field.key: field.default for field in JUDGE_AUDIT.fields} | settings
-    keyed = [
-        Group(GroupKey("umpire", "alpaca_eval", True, ("base", model)), rows)
-        for model, rows in groups.items()
-    ]
-    return audit_groups(keyed, values)
+    """The section for records by model, without a file."""
+    records = {
+        GroupKey("umpire", "alpaca_eval", True, ("base", model)): rows for model, rows in groups.items()
+    }
+    return judge_audit(records, [], DEFAULTS | settings)
 
 
 def _chance(*shares):
@@ -82,5 +82,5 @@ def share_flagged(lengths, scenario, runs, seed, models=1):
 
 def real_lengths(path):
     groups = {}
-    read_log(str(path), None, False, groups)
+    read_logs(Options({"judge_log": path}), None, groups)
     return [record.lengths for records in groups.values() for record in records]

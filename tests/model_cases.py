@@ -2,13 +2,14 @@
 
 import random
 
-from eval_audit.audit_file import load_audit
-from eval_audit.cli.arguments import parse_arguments
-from eval_audit.measure.model.section import model_sections
+from eval_audit.measure.model.section import ModelMeasures
+from eval_audit.options import Options
+from eval_audit.read.audit_file import read_audit_file, read_items
+from eval_audit.read.model.gathering import read_model_evidence
 from support import audit, write_json, write_jsonl
 
-FLAGS = parse_arguments([])
-DEFAULTS = load_audit(FLAGS).values["modelAudit"]
+NO_OPTIONS = Options({})
+NO_FILE = read_audit_file(NO_OPTIONS)
 
 
 def rows(prefix, **columns):
@@ -49,8 +50,12 @@ def audit_ordering(folder, log, *flags):
 
 
 def section(**config):
-    """The `modelAudit` section without starting the command, for simulations."""
-    return model_sections(DEFAULTS | config, True, FLAGS, [], None)[0]
+    """The `modelAudit` section without a file, for simulations."""
+    given = NO_FILE._replace(
+        model=dict.fromkeys(["benchmarkItems", "freshItems", "ordering", "controlOrdering"]) | config
+    )
+    evidence = read_model_evidence(given, read_items(given, NO_OPTIONS), NO_OPTIONS)
+    return ModelMeasures(evidence, given.settings, None).section()
 
 
 def notes(report):

@@ -1,14 +1,22 @@
-"""Running the command as users do, and writing the files that it reads."""
+"""Running audits, in this process unless the process is the subject, and writing the files that it reads."""
 
 import json
+import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+
+import eval_audit
+from eval_audit import cli
+from eval_audit.cli.arguments import parse_arguments
+from eval_audit.report.types import Report
+from eval_audit.shapes import parser
 
 ROOT = Path(__file__).resolve().parent.parent
 CHECK = ROOT / "scripts" / "check.py"
@@ -20,6 +28,8 @@ Q = (
 )
 UNRELATED = "Graph coloring assigns colors to vertices such that no two adjacent vertices share a color"
 
+_check_types = parser(Report, saved=True)
+
 
 class Run(NamedTuple):
     code: int
@@ -27,21 +37,50 @@ class Run(NamedTuple):
     stderr: str
 
 
-def run(*arguments, stdin=b"", cwd=None):
+def run_process(*arguments, stdin=b"", cwd=None):
     done = subprocess.run(
         [sys.executable, CHECK, *map(str, arguments)], input=stdin, capture_output=True, cwd=cwd, timeout=300
     )
     return Run(done.returncode, done.stdout.decode(), done.stderr.decode())
 
 
-def audit(*arguments, **options):
+@contextmanager
+def inside(folder):
+    before = os.getcwd()
+    os.chdir(folder or before)
+    try:
+        yield
+    finally:
+        os.chdir(before)
+
+
+def run(*arguments, stdin=None, cwd=None):
+    if stdin is not None:
+        return run_process(*arguments, stdin=stdin, cwd=cwd)
+    with inside(cwd):
+        status, text = cli.run(list(map(str, arguments)))
+    return Run(cli.EXIT_CODES[status], text.encode(errors="backslashreplace").decode(), "")
+
+
+def call_audit(*arguments, cwd=None):
+    """`audit()` with the options that these flags stand for."""
+    options = parse_arguments(list(map(str, arguments)))
+    del options["format"]
+    with inside(cwd):
+        return eval_audit.audit(**options)
+
+
+def audit(*arguments, stdin=None, cwd=None):
     """The report of a run that must give one, checked against the rules that hold for every report."""
-    done = run(*arguments, **options)
-    assert done.code in (0, 1), done.stdout + done.stderr
-    assert done.stderr == ""
-    report = json.loads(done.stdout)
-    assert report["status"] == ("pass", "review")[done.code]
-    assert bool(report["issues"]) == bool(done.code)
+    if stdin is None:
+        report = call_audit(*arguments, cwd=cwd)
+        assert json.loads(json.dumps(report, allow_nan=False)) == report
+    else:
+        done = run_process(*arguments, stdin=stdin, cwd=cwd)
+        report = json.loads(done.stdout)
+        assert (done.code, done.stderr) == (("pass", "review").index(report["status"]), "")
+    assert bool(report["issues"]) == (report["status"] == "review")
+    _check_types(report, "", [])
     check_schema(report)
     return report
 

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from support import ROOT, UNRELATED, Q, audit, audit_file, codes, refusal, run
+from support import ROOT, UNRELATED, Q, audit, audit_file, codes, refusal, run, run_process
 
 SCAN = "--benchmark benchmark.jsonl --corpus corpus"
 PLAN = "--benchmark benchmark.jsonl --write-plan plan.jsonl"
@@ -113,6 +113,6 @@ def test_output_saves_the_json_whatever_the_format(folder):
 
 
 def test_help_has_examples_and_exit_codes():
-    done = run("--help")
+    done = run_process("--help")
     assert done.code == 0
     assert "examples/synthetic.json" in done.stdout and "2  invalid" in done.stdout

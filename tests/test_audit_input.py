@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from eval_audit import cli
-from support import CHECK, ROOT, UNRELATED, Q, audit, audit_file, codes, refusal, run
+from support import CHECK, ROOT, UNRELATED, Q, audit, audit_file, codes, refusal, run, run_process
 
 SAMPLE = {"id": "q", "evalText": Q, "referenceCorpusExcerpt": UNRELATED}
 LEAKING = {
@@ -144,7 +144,7 @@ def test_a_closed_pipe_is_not_a_verdict(tmp_path):
 
 
 def test_a_failure_of_the_program_is_invalid(tmp_path, monkeypatch):
-    monkeypatch.setattr(cli, "build_report", lambda *_: 1 / 0)
+    monkeypatch.setattr(cli, "carry_out", lambda *_: 1 / 0)
     status, text = cli.run([str(audit_file(tmp_path))])
     assert status == json.loads(text)["status"] == "invalid"
 
@@ -170,7 +170,9 @@ def test_process_substitution():
 def test_output_is_utf8_in_any_locale(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     monkeypatch.setenv("LC_ALL", "C")
-    assert audit(audit_file(tmp_path, evalSuite="数学 \ud800"))["evalSuite"] == "数学 \ud800"
+    path = audit_file(tmp_path, evalSuite="数学 \ud800")
+    assert json.loads(run_process(path).stdout)["evalSuite"] == "数学 \ud800"
+    assert "数学" in run_process(path, "--format", "markdown").stdout
 
 
 def test_loose_but_clear_values(tmp_path):

@@ -7,7 +7,7 @@ import random
 
 import pytest
 
-from support import ROOT, UNRELATED, Q, audit, audit_file, codes, run, shared
+from support import ROOT, UNRELATED, Q, audit, audit_file, codes, run, run_process, shared
 
 EXAMPLES = ROOT / "examples"
 GUID = "0b9d4c52-7e1f-4a63-8d20-c5f3a9e17b46"
@@ -178,7 +178,7 @@ def test_a_report_can_be_cited_and_repeated(tmp_path):
     report = audit(path, "--ngram-size", 6)
     provenance = report["provenance"]
     assert provenance["auditFileSha256"] == hashlib.sha256(path.read_bytes()).hexdigest()
-    assert run("--version").stdout.split()[-1] == provenance["programVersion"]
+    assert run_process("--version").stdout.split()[-1] == provenance["programVersion"]
     expected = {"ngramSize": 6, "maxAllowedContaminationRatio": 0.3, "alpha": 0.05, "verbatimRunLimit": 13}
     assert provenance["settings"].items() >= expected.items()
     assert report["observedAt"] == "2024-02-29"

@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from eval_audit.measure.overlap.fingerprints import BORDER_PRINT, fingerprints
+from eval_audit.measure.overlap.fingerprints import BORDER_FINGERPRINT, fingerprints_of
 from eval_audit.words.normaliser import folded, normalised, words_of
 from support import audit, audit_file
 
@@ -89,7 +89,9 @@ def test_a_batch_gives_what_each_text_gives_alone():
 def test_fingerprints_give_one_byte_per_word():
     texts = random_texts(3)
     for text in texts:
-        alone = b"".join(map(fingerprints, words_of(text)))
+        alone = b"".join(map(fingerprints_of, words_of(text)))
         assert len(alone) == len(words_of(text))
-        assert fingerprints(folded([text])) == alone, ascii(text)
-    assert fingerprints(folded(texts)).split(BORDER_PRINT) == [fingerprints(folded([text])) for text in texts]
+        assert fingerprints_of(folded([text])) == alone, ascii(text)
+    assert fingerprints_of(folded(texts)).split(BORDER_FINGERPRINT) == [
+        fingerprints_of(folded([text])) for text in texts
+    ]

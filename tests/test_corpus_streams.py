@@ -9,7 +9,6 @@ from corpus_cases import put
 from eval_audit.errors import Unreadable
 from eval_audit.read import json_rows, streams
 from eval_audit.read.json_rows import array_rows
-from eval_audit.read.layouts import NOTHING
 
 
 def test_blocks_hold_every_row_and_the_size_of_each_long_one(monkeypatch):
@@ -29,9 +28,9 @@ def test_an_array_in_chunks_of_any_size(tmp_path, monkeypatch, size):
     monkeypatch.setattr(streams, "CHUNK_SIZE", size)
     values = [12345, -1.5e-7, "渡轮 \\ é", {"a": [None, True, "]"]}, [], False, 10.25]
     text = json.dumps(values, indent=1, ensure_ascii=False) + "\n"
-    with streams.open_stream(str(put(tmp_path / "a.json", text)), "--corpus") as stream:
+    with streams.open_stream(str(put(tmp_path / "a.json", text))) as stream:
         rows = list(array_rows(stream))
-    assert [row.value for row in rows if row.value is not NOTHING] == values
+    assert [row.value for row in rows if row.value is not streams.NOTHING] == values
     assert "".join(row.raw for row in rows) == text
 
 
@@ -43,7 +42,7 @@ def test_an_array_is_not_read_past_a_row_that_never_ends(tmp_path, monkeypatch, 
     monkeypatch.setattr(json_rows, "ROW_LIMIT", 70)
     rows = []
     with (
-        streams.open_stream(str(put(tmp_path / "a.json", f"[7,{row}")), "--corpus") as stream,
+        streams.open_stream(str(put(tmp_path / "a.json", f"[7,{row}"))) as stream,
         pytest.raises(Unreadable),
     ):
         rows.extend(array_rows(stream))

@@ -9,8 +9,8 @@ import sys
 
 import pytest
 
-from eval_audit.audit_file import AUDIT, SAMPLE
-from report_shape import OUTPUT
+from eval_audit.audit_file import AuditFile, Sample
+from eval_audit.report.types import Report
 from support import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "SKILL.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -69,8 +69,8 @@ def test_links_lead_to_files(page):
 
 def test_every_key_is_documented():
     for name, keys in {
-        "audit-file.md": [field.key for field in AUDIT.fields + SAMPLE.fields],
-        "json-report.md": OUTPUT["else"]["required"],
+        "audit-file.md": [*AuditFile.__annotations__, *Sample.__annotations__],
+        "json-report.md": Report.__annotations__,
     }.items():
         text = (ROOT / "docs" / name).read_text(encoding="utf-8")
         assert [key for key in keys if f"`{key}`" not in text] == []

@@ -6,11 +6,7 @@ import random
 
 import pytest
 
-from eval_audit.audit_file import load_audit
-from eval_audit.cli.arguments import parse_arguments
-from eval_audit.errors import InputError
-from eval_audit.findings.judge import judge_issues, judge_notes
-from eval_audit.measure.judge.section import judge_section
+from eval_audit import InputError, audit
 from judge_logs import TWO_GAME_WRITERS, alpaca_eval, fair_pairs, mtbench_single, position_tests
 from support import write_jsonl
 
@@ -59,16 +55,15 @@ def test_mutated_logs(tmp_path, name):
             if draw.random() < 0.1:
                 del holder[key]
         log = write_jsonl(tmp_path / "log.jsonl", rows)
-        flags = parse_arguments(["--judge-log", str(log)])
         try:
-            section = judge_section(load_audit(flags).values["judgeAudit"], flags)
+            report = audit(judge_log=log)
         except InputError as error:
             assert str(error).startswith(f"{log}: line ")
             outcomes.add("refused")
             continue
-        judge = json.loads(json.dumps(section, allow_nan=False))
-        assert bool(judge_issues(judge)) != bool(judge["positionBiasPassed"] and judge["verbosityBiasPassed"])
+        judge = json.loads(json.dumps(report["judgeAudit"], allow_nan=False))
+        assert bool(report["issues"]) != bool(judge["positionBiasPassed"] and judge["verbosityBiasPassed"])
         if judge["unparsedVerdicts"]:
-            assert "judge_verdicts_left_out" in {note["code"] for note in judge_notes(judge)}
+            assert "judge_verdicts_left_out" in {note["code"] for note in report["notes"]}
         outcomes.add("reported")
     assert outcomes == {"refused", "reported"}

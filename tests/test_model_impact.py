@@ -25,7 +25,7 @@ def scan(tmp_path):
 
 
 def impact(scores, statuses):
-    return score_impact(dict(enumerate(scores)), dict(enumerate(statuses)))
+    return score_impact(dict(enumerate(scores)), dict(enumerate(statuses)), {})
 
 
 def test_four_leaked_items_of_ten(tmp_path, scan):

@@ -7,10 +7,10 @@ import statistics
 
 import pytest
 
+from eval_audit.evidence import ScoredShard
 from eval_audit.measure.model.shard_tests import exact_test, fisher
 from eval_audit.measure.model.two_sample import gap_test
 from eval_audit.measure.stats import t_upper_tail
-from eval_audit.read.model.orderings import Shard
 from model_cases import false_alarms, normal, rows, section
 
 
@@ -79,7 +79,7 @@ def test_exact_ordering_test_counts_every_draw(seed):
     rng = random.Random(seed)
     tenths = [[rng.randrange(-9000 * shard - 6, -9000 * shard) for _ in range(5)] for shard in range(4)]
     sums = [sum(draw) for draw in itertools.product(*tenths)]
-    shards = [Shard(pool[0] / 10, [score / 10 for score in pool[1:]]) for pool in tenths]
+    shards = [ScoredShard(pool[0] / 10, [score / 10 for score in pool[1:]]) for pool in tenths]
     p_value, floor = exact_test(shards, rng)
     assert p_value == pytest.approx(sum(total >= sums[0] for total in sums) / len(sums))
     assert floor == pytest.approx(sums.count(max(sums)) / len(sums))
@@ -87,7 +87,7 @@ def test_exact_ordering_test_counts_every_draw(seed):
 
 def coin_shards(wins, count):
     """One shuffle a shard makes the test a sign test, whose tail is binomial."""
-    shards = [Shard(-10.0, [-11.0 if at < wins else -9.0]) for at in range(count)]
+    shards = [ScoredShard(-10.0, [-11.0 if at < wins else -9.0]) for at in range(count)]
     return shards, sum(math.comb(count, k) for k in range(wins, count + 1)) / 2**count
 
 

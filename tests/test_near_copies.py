@@ -7,11 +7,11 @@ from itertools import product
 
 import pytest
 
-from eval_audit.evidence import Item
+from eval_audit.evidence import Benchmark, Item
 from eval_audit.measure.overlap.near.likeness import at_best, common_subsequence, measure
 from eval_audit.measure.overlap.near.terms import terms_in
 from eval_audit.measure.overlap.near.verdict import REWORDING_WEIGHTS, is_edited
-from eval_audit.measure.overlap.search import Search
+from eval_audit.measure.overlap.prepared import PreparedItems
 from eval_audit.measure.overlap.targets import Rules
 from support import Q, audit, audit_file, codes, shared, write_jsonl
 
@@ -254,10 +254,10 @@ def test_no_window_betters_the_bound_that_skips_the_search_for_it():
     vocabulary = [*Q.lower().replace("?", "").replace(".", "").split(), "7", "350"]
     for _ in range(300):
         words = rng.choices(vocabulary, k=rng.randint(8, 30))
-        search = Search([Item("q", "", " ".join(words))], [], Rules(8, 0.15, True))
+        items = PreparedItems(Benchmark([Item("q", "", " ".join(words))], [], []), Rules(8, 0.15))
         text = [word for old in words for word in rng.choice([[old], [old], [], rng.sample(vocabulary, 2)])]
         terms = terms_in(word.encode() for word in rng.sample(vocabulary, 5) + text)
-        for profile in search.profiles.versions(0):
+        for profile in items.profiles.versions(0):
             if found := measure(profile, terms):
                 bound, checked = at_best(profile, terms), checked + 1
                 assert all(

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from eval_audit.render.highlight import shared_stretches
+from eval_audit.render.highlight import shared_segments
 from eval_audit.render.page import html_page
 from eval_audit.render.plot import round_ticks
 from render_cases import (
@@ -64,7 +64,7 @@ def read_off(svg, x, low, high):
 
 
 def marked(item, source, kind="partial"):
-    sides = shared_stretches({"evalText": item, "matches": [{"text": source, "matchKind": kind}]})
+    sides = shared_segments({"evalText": item, "matches": [{"text": source, "matchKind": kind}]})
     assert ["".join(piece for piece, _ in side) for side in sides] == [item, source]
     return [[piece for piece, shared in side if shared] for side in sides]
 

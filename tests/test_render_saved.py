@@ -53,9 +53,9 @@ def test_as_people_pass_it_on(report_text, encode):
         ({"formatVersion": True}, "formatVersion: found true"),
         ({"auditedSamples": []}, "summary.items: found 24, expected 0"),
         ({"summary": None, "judgeAudit": None, "modelAudit": None}, "no section"),
-        ({"provenance": {}}, "damaged: 'settings' is missing"),
+        ({"provenance": {}}, "damaged: provenance.programVersion: found nothing"),
         ({"notes": {}}, "notes: found an object"),
-        ({"scope": 3}, "damaged: a value has the wrong form"),
+        ({"scope": 3}, "damaged: scope: found 3, expected text"),
         ({"scoreImpact": float("nan")}, "expected a finite number"),
     ],
 )

@@ -18,7 +18,7 @@ def _jsonschema():
 @pytest.mark.parametrize("name", ["audit.schema.json", "report.schema.json"])
 def test_the_files_are_current(name):
     current = (FOLDER / name).read_text(encoding="utf-8") == schema_texts()[name]
-    assert current, "run: PYTHONPATH=scripts python3 schema/source/build.py"
+    assert current, "run: PYTHONPATH=scripts python3 schema/build.py"
 
 
 @pytest.mark.usefixtures("_jsonschema")

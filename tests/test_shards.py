@@ -83,7 +83,7 @@ def test_parts_that_do_not_belong_together_are_refused(small, tmp_path):
     )
     fewer = save_parts(tmp_path, 3, *flags, "--corpus", corpus / "a.jsonl")
     assert "another corpus" in refusal(*flags, "--merge", *parts[:2], fewer[2])
-    newer = "import eval_audit; eval_audit.__version__ = '99'"
+    newer = "import eval_audit; eval_audit.version.__version__ = '99'"
     run_after(newer, *flags, "--corpus", corpus, "--shard", "3/3", "--output", fewer[2])
     assert "another version" in refusal(*flags, "--merge", *parts[:2], fewer[2])
 

@@ -1,3 +1,8 @@
-"""Tells whether an LLM benchmark score can be trusted."""
+"""Tells whether an LLM benchmark score can be trusted. See docs/python.md."""
 
-__version__ = "0.1.0"
+from .auditing import audit
+from .errors import InputError
+from .matcher import FlaggedItem, Matcher
+from .version import __version__
+
+__all__ = ["FlaggedItem", "InputError", "Matcher", "__version__", "audit"]

@@ -1,139 +1,179 @@
-"""The audit file: its fields, how it is read, and how flags override its settings."""
+"""The audit file's format, and the settings in it that options can override."""
 
-import hashlib
-import json
-import os
 import re
-from argparse import Namespace
-from collections.abc import Iterator
-from typing import NamedTuple
+from datetime import date
+from typing import Annotated, Any, TypedDict
 
-from .errors import InputError
-from .files import display_name, open_binary
-from .measure.judge.spec import JUDGE_AUDIT
-from .measure.model.spec import MODEL_AUDIT
-from .shapes import ANY_TEXT, DATE, ID, SHARE, SWITCH, TEXT, Field, Json, Kind, Pairs, list_of, number, record
+from .shapes import Entries, Key, Rule, Share, as_id, keys_of, number, of_type
 
-SIZE_LIMIT = 256 * 2**20
-
-SAMPLE = record(
-    Field("id", ID, "the item's unique name", required=True),
-    Field("evalText", TEXT, "the item's text, with at least one word", required=True),
-    Field("referenceCorpusExcerpt", ANY_TEXT, "training text to compare the item with"),
-)
-
-AUDIT = record(
-    Field("formatVersion", number(1, 1, whole=True), "the version of this file's format"),
-    Field("evalSuite", TEXT, "the benchmark's name", required=True, flag="--eval-suite"),
-    Field("version", TEXT, "the benchmark's version", required=True, flag="--suite-version"),
-    Field("observedAt", DATE, "the day the evidence was gathered", flag="--observed-at"),
-    Field("canaryGuid", ANY_TEXT, "the benchmark's canary string, to search for", flag="--canary"),
-    Field("ngramSize", number(2, 100_000, whole=True), "words in an n-gram", default=8, flag="--ngram-size"),
-    Field(
-        "maxAllowedContaminationRatio",
-        SHARE,
-        "an item fails when its containment is above this",
-        default=0.15,
-        flag="--max-allowed-contamination-ratio",
-    ),
-    Field("exactOnly", SWITCH, "skip the search for near copies", default=False, flag="--exact-only"),
-    Field(
-        "samples",
-        list_of(SAMPLE, non_empty=True, unique="id"),
-        "the benchmark's items; required unless --benchmark is given",
-    ),
-    Field("judgeAudit", JUDGE_AUDIT, "a judge's verdicts, to test for position and length bias"),
-    Field("modelAudit", MODEL_AUDIT, "a model's per-item results, to test for memorisation"),
-)
+_WINNERS = {"a": 0.0, "b": 1.0, "tie": 0.5}
+_FAILURES = ("", "error", "$error$", "failed", "null", "none", "nan", "n/a", "na")
+_NUMBER = number()
 
 
-class Audit(NamedTuple):
-    """The audit file with defaults filled in and flags applied. Without a file, just defaults and flags.
-
-    `values["judgeAudit"]` and `values["modelAudit"]` are always objects; `sections` says which the file had.
-    """
-
-    values: Json
-    sections: frozenset[str]
-    name: str | None
-    sha256: str | None
-    ignored_keys: list[str]
-
-    def settings(self) -> Json:
-        return {
-            field.key: (self.values[section] if section else self.values)[field.key]
-            for section, field in settings()
-        }
+def failure(value: object) -> str | None:
+    """The label to count a failed verdict under, if this is one."""
+    label = "null" if value is None else value.strip().lower() if isinstance(value, str) else None
+    return (label or "blank") if label in _FAILURES else None
 
 
-def settings() -> Iterator[tuple[str | None, Field]]:
-    """Each field that has a flag, with the key of the section it is in."""
-    for field in AUDIT.fields:
-        if field.flag:
-            yield None, field
-        yield from ((field.key, inner) for inner in field.kind.fields if inner.flag)
+def _as_winner(value: object) -> float | str | None:
+    """Candidate B's score, or the label of a failure."""
+    return _WINNERS.get(value.strip().lower(), failure(value)) if isinstance(value, str) else failure(value)
 
 
-def load_audit(flags: Namespace) -> Audit:
-    values, name, digest = _defaults(AUDIT), None, None
-    ignored: list[str] = []
-    if flags.audit is not None:
-        name = display_name(flags.audit)
-        data = _read(flags.audit)
-        digest = hashlib.sha256(data).hexdigest()
-        try:
-            values = AUDIT.parse(_decode(data), "", ignored)
-        except InputError as error:
-            raise InputError(f"{name}: {error}") from None
-        if values["samples"] is None and not flags.benchmark:
-            raise InputError(f"{name}: samples: found nothing, expected a non-empty list or --benchmark")
-    sections = [field for field in AUDIT.fields if field.kind.fields]
-    given = frozenset(field.key for field in sections if values[field.key] is not None)
-    values |= {field.key: _defaults(field.kind) for field in sections if field.key not in given}
-    for section, field in settings():
-        override = getattr(flags, field.key)
-        if override is not None:
-            (values[section] if section else values)[field.key] = field.kind.parse(
-                override, field.flag or "", []
-            )
-    once_per_list = dict.fromkeys(re.sub(r"\[\d+\]", "[]", key) for key in ignored)
-    return Audit(values, given, name, digest, list(once_per_list))
-
-
-def _defaults(kind: Kind) -> Json:
-    return {field.key: field.default for field in kind.fields}
-
-
-def _read(path: str) -> bytes:
-    # /dev/stdin and <(...) are links that the shell made, not ones that came with a stranger's files.
-    if os.path.islink(path) and not re.fullmatch(r"/dev/(stdin|fd/\d+)|/proc/self/fd/\d+", path):
-        raise InputError(f"{path}: found a symbolic link, expected the audit file itself")
-    with open_binary(path) as stream:
-        fits = os.fstat(stream.fileno()).st_size <= SIZE_LIMIT
-        data = stream.read(SIZE_LIMIT + 1) if fits else b""
-    if not fits or len(data) > SIZE_LIMIT:
-        raise InputError(
-            f"{display_name(path)}: found more than {SIZE_LIMIT >> 20} MiB, the limit for an audit file. "
-            "Give large evidence with --benchmark, --corpus, --scores or --judge-log."
-        )
-    return data
-
-
-def _decode(data: bytes) -> object:
+def _as_date(value: Any) -> str | None:
     try:
-        return json.loads(data, object_pairs_hook=Pairs, parse_int=_integer)
-    except json.JSONDecodeError as error:
-        hint = " A benchmark in JSONL goes after --benchmark." if error.msg == "Extra data" else ""
-        place = f"line {error.lineno}, column {error.colno}"
-        raise InputError(f"{place}: not valid JSON ({error.msg}), expected one JSON object.{hint}") from None
-    except UnicodeDecodeError as error:
-        raise InputError(
-            f"byte {error.start}: found bytes that are not text, expected UTF-8 or UTF-16"
-        ) from None
-    except RecursionError:
-        raise InputError("found JSON nested too deeply, expected an audit file's few levels") from None
+        return value if date.fromisoformat(value).isoformat() == value else None
+    except (TypeError, ValueError):
+        return None
 
 
-def _integer(digits: str) -> float:
-    # int() refuses thousands of digits without saying where; infinity is refused by the field that holds it.
-    return int(digits) if len(digits) < 400 else float(digits)
+WINNER = Rule(
+    "A, B or tie (or null or error for a failed verdict)",
+    _as_winner,
+    type=["string", "null"],
+    examples=["A", "B", "tie", "error"],
+)
+_GRADE = Rule(
+    _NUMBER.expected,
+    lambda value: failure(value) or _NUMBER.convert(value),
+    anyOf=[_NUMBER.schema, {"enum": [None, *_FAILURES]}],
+)
+_TEXT = Rule(
+    "non-empty text",
+    lambda value: value if type(value) is str and value.strip() else None,
+    type="string",
+    pattern=r"\S",
+)
+_ID = Rule("non-empty text or a whole number", as_id, type=["string", "integer"], pattern=r"\S")
+_DATE = Rule("a date as YYYY-MM-DD", _as_date, type="string", format="date")
+# These lists hold millions of values. The readers check them, a whole list at a time.
+_PER_TOKEN = of_type("a list of numbers", list, type="array", items={"type": ["number", "null"]})
+_PER_ORDER = of_type("a list of numbers", list, type="array", items={"type": "number"})
+
+_Text = Annotated[str, _TEXT]
+_Number = Annotated[float | None, _NUMBER]
+_Tokens = Annotated[list[object] | None, _PER_TOKEN]
+_Orders = Annotated[list[object], _PER_ORDER]
+_Verdict = Annotated[float | str, WINNER]
+
+
+class LeakSettings(TypedDict):
+    evalSuite: Annotated[_Text | None, Key("the benchmark's name", required=True)]
+    version: Annotated[_Text | None, Key("the benchmark's version", required=True, option="suite_version")]
+    observedAt: Annotated[str | None, _DATE, Key("the day the evidence was gathered")]
+    canaryGuid: Annotated[str | None, Key("the benchmark's canary string, to search for", option="canary")]
+    ngramSize: Annotated[int, number(2, 100_000, whole=True), Key("words in an n-gram", 8)]
+    maxAllowedContaminationRatio: Annotated[
+        Share, Key("an item fails when its containment is above this", 0.15)
+    ]
+    exactOnly: Annotated[bool, Key("skip the search for near copies", False)]
+
+
+class JudgeName(TypedDict):
+    judgeModel: Annotated[_Text | None, Key("the judge's name, where a log gives none", required=True)]
+
+
+class JudgeLimits(TypedDict):
+    maxAllowedPositionInconsistency: Annotated[
+        Share, Key("limit on the share of verdicts that change with the order", 0.15)
+    ]
+    maxAllowedVerbosityCorrelation: Annotated[Share, Key("limit on Pearson's r of length and score", 0.6)]
+    maxAllowedLongerWinRate: Annotated[
+        float, number(0.5, 1), Key("limit on the longer answer's win rate between equal models", 0.55)
+    ]
+    maxAllowedUnusableShare: Annotated[
+        Share, Key("limit on a judge's failed verdicts, error answers or repeats", 0.1)
+    ]
+    biasAlpha: Annotated[float, number(1e-9, 0.5), Key("significance level for judge bias", 0.05)]
+
+
+class ModelSettings(TypedDict):
+    model: Annotated[_Text | None, Key("the model's name")]
+    alpha: Annotated[float, number(1e-12, 0.5), Key("the false-alarm rate of the model tests", 0.05)]
+    minKFraction: Annotated[
+        float, number(1e-6, 1), Key("the share of an item's least likely tokens that Min-K averages", 0.2)
+    ]
+    seed: Annotated[int, number(0, 2**32, whole=True), Key("seeds shuffles and permutations", 0)]
+
+
+class Settings(LeakSettings, JudgeName, JudgeLimits, ModelSettings):
+    """Those of the audit file, or else their defaults, with options applied."""
+
+
+class Sample(TypedDict):
+    id: Annotated[str, _ID, Key("the item's unique name", required=True)]
+    evalText: Annotated[_Text, Key("the item's text, with at least one word", required=True)]
+    referenceCorpusExcerpt: Annotated[str | None, Key("training text to compare the item with")]
+
+
+class PositionTest(TypedDict):
+    promptId: Annotated[str, _ID, Key("the prompt's unique name", required=True)]
+    standardWinner: Annotated[
+        _Verdict, Key("the candidate (A, B or tie) that won with A shown first", required=True)
+    ]
+    swappedWinner: Annotated[
+        _Verdict, Key("the candidate, not the position, that won with B first", required=True)
+    ]
+
+
+class VerbositySample(TypedDict):
+    responseLengthTokens: Annotated[float, number(0), Key("the answer's length", required=True)]
+    score: Annotated[
+        float | str, _GRADE, Key("the judge's score; null or failed where it gave none", required=True)
+    ]
+
+
+class JudgeInput(JudgeName, JudgeLimits):
+    pairwisePositionTests: Annotated[
+        list[PositionTest] | None, Entries(unique="promptId"), Key("pairs judged in both orders")
+    ]
+    verbositySamples: Annotated[list[VerbositySample] | None, Key("answers with their length and score")]
+
+
+class ItemInput(TypedDict):
+    id: Annotated[str, _ID, Key("the item's unique name", required=True)]
+    score: Annotated[_Number, Key("how well the model did, such as 1 for right and 0 for wrong")]
+    logLikelihood: Annotated[_Number, Key("the model's log-likelihood of the item")]
+    referenceLogLikelihood: Annotated[_Number, Key("the same from a model that cannot have seen it")]
+    tokenLogprobs: Annotated[_Tokens, Key("each token's log-probability")]
+    tokenMeans: Annotated[_Tokens, Key("the expected log-probability at each token, for Min-K%++")]
+    tokenDeviations: Annotated[_Tokens, Key("its standard deviation at each token, for Min-K%++")]
+    text: Annotated[str | None, Key("the text that was scored, for the zlib ratio")]
+
+
+class OrderingInput(TypedDict):
+    canonicalLogprobs: Annotated[_Orders, Key("each shard's log-probability as published", required=True)]
+    shuffledLogprobs: Annotated[list[_Orders], Key("for each shard, those of its shuffles", required=True)]
+
+
+_Items = Annotated[list[ItemInput] | None, Entries(unique="id")]
+
+
+class ModelInput(ModelSettings):
+    benchmarkItems: Annotated[_Items, Key("the model's results on the benchmark")]
+    freshItems: Annotated[_Items, Key("its results on like items that it cannot have seen")]
+    ordering: Annotated[
+        OrderingInput | None, Key("its log-probabilities of the published and of shuffled orders")
+    ]
+    controlOrdering: Annotated[
+        OrderingInput | None, Key("the same from a model that cannot have seen the benchmark")
+    ]
+
+
+class AuditFile(LeakSettings):
+    formatVersion: Annotated[int | None, number(1, 1, whole=True), Key("the version of this file's format")]
+    samples: Annotated[
+        list[Sample] | None,
+        Entries(non_empty=True, unique="id"),
+        Key("the benchmark's items; required unless --benchmark is given"),
+    ]
+    judgeAudit: Annotated[JudgeInput | None, Key("a judge's verdicts, to test for position and length bias")]
+    modelAudit: Annotated[ModelInput | None, Key("a model's per-item results, to test for memorisation")]
+
+
+# By its key in the file, the name of each setting as an option.
+OPTION_NAMES = {
+    name: key.option or re.sub("(?=[A-Z])", "_", name).lower() for name, key in keys_of(Settings).items()
+}

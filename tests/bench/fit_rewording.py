@@ -14,10 +14,10 @@ from tools import options
 
 sys.path.insert(0, str(ROOT / "scripts"))
 
-from eval_audit.evidence import Item
+from eval_audit.evidence import Benchmark, Item
 from eval_audit.measure.overlap.near import finder, likeness
 from eval_audit.measure.overlap.near.verdict import is_edited
-from eval_audit.measure.overlap.search import Search
+from eval_audit.measure.overlap.prepared import PreparedItems
 from eval_audit.measure.overlap.targets import Rules
 from eval_audit.words.normaliser import words_of
 
@@ -30,13 +30,12 @@ def searcher(rows):
         Item(str(at), "", row["question"], choices=tuple(row.get("choices", ())))
         for at, row in enumerate(rows)
     ]
-    profiles = Search(items, [], Rules(8, 0.15, True)).profiles
-    near = finder.NearFinder(profiles, range(len(items)))
+    near = finder.NearFinder(PreparedItems(Benchmark(items, [], []), Rules(8, 0.15)), range(len(items)))
 
     def search(text):
         words, found = words_of(text), []
         for item, terms, _ in near.surroundings(words, near.leads(b" ".join(words)).get(0, [])):
-            measured = (likeness.measure(profile, terms) for profile in profiles.versions(item))
+            measured = (likeness.measure(profile, terms) for profile in near.profiles.versions(item))
             found += [(item, each) for each in measured if each]
         return found
 
@@ -86,7 +85,7 @@ def fit(sets):
 def main():
     sets = examples(options(__doc__).parse_args().work)
     weights, even_odds = fit(sets)
-    print("weights", tuple(weights.tolist()))
+    print("weights", dict(zip(likeness.Likeness._fields, weights.tolist())))
     for threshold in numpy.round(even_odds + numpy.arange(-1.5, 1, 0.25), 1):
 
         def flagged(found, threshold=threshold):

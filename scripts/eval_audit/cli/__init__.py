@@ -1,20 +1,22 @@
 """The command: arguments in, one report or one error out, and the exit code that goes with it."""
 
+from __future__ import annotations
+
 import gc
 import json
 import os
 import sys
-from argparse import Namespace
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn, cast
 
-from ..audit_file import load_audit
-from ..combinations import check_combination
-from ..errors import InputError
-from ..leak_audit import load_subject, shard_part
+from ..auditing import carry_out
+from ..errors import InputError, NeedsPipe
+from ..options import Options
 from ..render.json_text import json_text
-from ..report.build import build_report
-from ..shapes import Json
 from .arguments import parse_arguments
+
+if TYPE_CHECKING:
+    from ..report.types import Refusal, Report
+
 
 EXIT_CODES = {"pass": 0, "review": 1, "invalid": 2}
 
@@ -35,60 +37,34 @@ def main() -> NoReturn:
 def run(arguments: list[str]) -> tuple[str, str]:
     """The status, and the text for standard output."""
     try:
-        flags = parse_arguments(arguments)
-        check_combination(flags)
-        return _run(flags)
+        asked = parse_arguments(arguments)
+        form, options = asked.pop("format"), Options(asked)
+        answer, saved = carry_out(options)
+        if form == "json" or "scope" not in answer:
+            return answer["status"], saved or json_text(answer)
+        return answer["status"], _drawn(cast("Report", answer), form, options.report)
+    except NeedsPipe as error:
+        from .piping import pipe_advice
+
+        message = pipe_advice(error, arguments)
     except InputError as error:
         message = str(error)
     except KeyboardInterrupt:
         message = "interrupted"
     except Exception as error:
         message = f"the program failed: {type(error).__name__}: {error}"
-    return "invalid", json.dumps({"status": "invalid", "error": message}) + "\n"
+    refusal: Refusal = {"status": "invalid", "error": message}
+    return "invalid", json.dumps(refusal) + "\n"
 
 
-def _run(flags: Namespace) -> tuple[str, str]:
-    if flags.report:
-        from ..report.saved import read_report
-
-        return _present(read_report(flags.report), flags)
-    audit = load_audit(flags)
-    subject = load_subject(audit, flags)
-    if flags.write_plan:
-        from ..measure.model.plan import write_plan
-
-        answer = write_plan(subject.items, audit.values["modelAudit"], flags)
-    elif flags.shard:
-        from ..findings import gap
-
-        _save(flags.output, shard_part(subject, audit, flags))
-        issue = gap(
-            "shard_only",
-            f"Shard {flags.shard} is saved. One shard decides nothing.",
-            "Run --merge on all the parts.",
-        )
-        answer = {"status": "review", "issues": [issue], "part": flags.output}
+def _drawn(report: Report, form: object, saved_in: str | None) -> str:
+    if form == "markdown":
+        from ..render.markdown import markdown as draw
     else:
-        return _present(build_report(audit, subject, flags), flags)
-    return answer["status"], json_text(answer)
+        from ..render.page import html_page as draw
+    if not saved_in:
+        return draw(report)
+    from ..report.saved import blaming
 
-
-def _present(report: Json, flags: Namespace) -> tuple[str, str]:
-    text = json_text(report) if flags.output or flags.format == "json" else ""
-    if flags.output:
-        _save(flags.output, text)
-    if flags.format == "markdown":
-        from ..render.markdown import markdown
-
-        text = markdown(report)
-    elif flags.format == "html":
-        from ..render.page import html_page
-
-        text = html_page(report)
-    return report["status"], text
-
-
-def _save(path: str, text: str) -> None:
-    from ..saving import save_text
-
-    save_text(path, [text])
+    with blaming(saved_in):
+        return draw(report)

@@ -3,9 +3,11 @@
 import argparse
 from typing import NoReturn
 
-from .. import __version__
-from ..audit_file import settings
+from ..audit_file import OPTION_NAMES, Settings
 from ..errors import InputError
+from ..options import ITEM_FIELDS, flag_of
+from ..shapes import keys_of
+from ..version import __version__
 
 _EPILOG = """examples:
   %(prog)s examples/synthetic.json
@@ -36,18 +38,13 @@ class _Once(argparse.Action):
         setattr(flags, self.dest, value)
 
 
-def _workers(text: str) -> int:
-    if not (text.isdecimal() and 1 <= float(text) <= 1024):
-        raise argparse.ArgumentTypeError(f"found {text!r}, expected a whole number from 1 to 1024")
-    return int(text)
-
-
 def _help_layout(prog: str) -> argparse.HelpFormatter:
     # With no width given, argparse imports shutil and three compressors to ask the terminal.
     return argparse.RawDescriptionHelpFormatter(prog, max_help_position=32, width=100)
 
 
-def parse_arguments(arguments: list[str]) -> argparse.Namespace:
+def parse_arguments(arguments: list[str]) -> dict[str, object]:
+    """The options by name, None where a flag is absent, and `format`."""
     parser = _Parser(
         usage="%(prog)s [AUDIT] [options]",
         description="Can this LLM benchmark score be trusted? Checks leaks, memorisation and judge bias.",
@@ -56,7 +53,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
         allow_abbrev=False,
     )
     parser.add_argument(
-        "audit", nargs="?", metavar="AUDIT", help="the audit file (JSON); - is standard input"
+        "audit_file", nargs="?", metavar="AUDIT", help="the audit file (JSON); - is standard input"
     )
     parser.add_argument("--version", action="version", version=f"eval-contamination-audit {__version__}")
     _add_leak_flags(parser.add_argument_group("leaks into training data"))
@@ -64,7 +61,7 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     _add_model_flags(parser.add_argument_group("memorisation by a model"))
     _add_output_flags(parser.add_argument_group("output"))
     _add_settings(parser.add_argument_group("settings (each overrides the audit file's key)"))
-    return parser.parse_args(arguments)
+    return vars(parser.parse_args(arguments))
 
 
 def _add_files(group: argparse._ArgumentGroup, flag: str, help: str, metavar: str = "FILE") -> None:
@@ -76,8 +73,10 @@ def _add_leak_flags(group: argparse._ArgumentGroup) -> None:
         group, "--benchmark", "the benchmark's items: JSONL, JSON, CSV or lm-evaluation-harness samples"
     )
     _add_files(group, "--corpus", "training files or folders to search; - is standard input", "PATH")
-    for role in ("question", "choices", "answer", "passage", "id"):
-        _add_files(group, f"--{role}-field", f"the benchmark's {role} field, if it is not recognised", "NAME")
+    for name in ITEM_FIELDS:
+        _add_files(
+            group, flag_of(name), f"the benchmark's {name.replace('_', ' ')}, if it is not recognised", "NAME"
+        )
     _add_files(
         group, "--corpus-field", "read only these fields of a corpus row (default: every string)", "NAME"
     )
@@ -93,9 +92,7 @@ def _add_leak_flags(group: argparse._ArgumentGroup) -> None:
     group.add_argument(
         "--remove", choices=["leaks", "suspects"], help="sure leaks (default), or suspects too"
     )
-    group.add_argument(
-        "--workers", type=_workers, metavar="N", help="processes to scan with (default: one per core)"
-    )
+    group.add_argument("--workers", metavar="N", help="processes to scan with (default: one per core)")
     group.add_argument(
         "--shard", action=_Once, metavar="I/N", help="scan only shard I of N, from 1, and save it to --output"
     )
@@ -146,16 +143,13 @@ def _add_output_flags(group: argparse._ArgumentGroup) -> None:
 
 
 def _add_settings(group: argparse._ArgumentGroup) -> None:
-    for _, field in settings():
-        flag, kind = field.flag or "", field.kind.schema["type"]
-        if kind == "boolean":
-            group.add_argument(flag, dest=field.key, action="store_const", const=True, help=field.help)
-            continue
-        group.add_argument(
-            flag,
-            dest=field.key,
-            action=_Once,
-            type=str if kind == "string" else float,
-            metavar="TEXT" if kind == "string" else "N",
-            help=field.help + ("" if field.default is None else f" (default {field.default})"),
-        )
+    for name, key in keys_of(Settings).items():
+        flag, help = flag_of(OPTION_NAMES[name]), key.help
+        if key.default is False:
+            group.add_argument(flag, action="store_const", const=True, help=help)
+        elif key.default is None:
+            group.add_argument(flag, action=_Once, metavar="TEXT", help=help)
+        else:
+            group.add_argument(
+                flag, action=_Once, type=float, metavar="N", help=f"{help} (default {key.default})"
+            )

@@ -1,19 +1,143 @@
 """Issues and notes about a judge."""
 
-from ..errors import listed
-from ..shapes import Json
-from . import counted, note
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from ..audit_file import JudgeLimits
+from ..measure.judge.health import DEFECTIVE
+from ..measure.judge.limits import BIAS_KEYS, over_limit
+from ..measure.stats import adjusted_p
+from ..shapes import Interval
+from ..wording import counted, listed
+from . import finding, gap, note
+
+if TYPE_CHECKING:
+    from ..report.types import Issue, Note
+    from ..report.types.judge import Defect, JudgeAudit, JudgeRow
 
 
-def judge_issues(section: Json) -> list[Json]:
+_MOST_DESCRIBED = 3
+_BOTH_ORDERS = "Judge every pair in both orders, and count a disagreement as a tie."
+_RUBRIC = "Use a rubric that does not pay for length, and compare answers of similar length."
+_DEFECTS = {
+    "unparsed": ("unparsed", "verdicts failed or were not parsed", "Fix the calls or the parser; rerun."),
+    "errorAnswers": ("error_answers", "records judge an empty answer or an error", "Generate them again."),
+    "repeats": ("repeats", "records repeat an earlier one", "Keep one record for each question."),
+    "unknownLengths": ("lengths_unknown", "records hide their answers", "Use the standard prompt markers."),
+    "ties": ("all_ties", "verdicts are ties", "Check the judge's prompt, and that the answers differ."),
+    "oneVerdict": ("one_verdict", "verdicts are the same", "Check the judge on closer pairs."),
+}
+_MORE_EVIDENCE = {
+    "position": "Supply pairs that were judged in both orders.",
+    "length": "Supply more judged answers, with lengths and scores that vary.",
+}
+
+
+def judge_issues(section: JudgeAudit) -> list[Issue]:
     if section["positionBiasPassed"] and section["verbosityBiasPassed"]:
         return []
-    from .judge_review import biases, defects, unassessed  # a pass need not compile all that wording
+    issues = list(_biases(section))
+    for cause, (code, what, remedy) in _DEFECTS.items():
+        if found := [defect for defect in section["defects"] if defect["cause"] == cause]:
+            message = _each(found, (f"{defect['count']:,} of {defect['of']:,} {what}" for defect in found))
+            issues.append(
+                gap(f"judge_{code}", f"{message} Such evidence cannot pass.", remedy, _names(found))
+            )
+    for bias, (_, key) in BIAS_KEYS.items():
+        judges = [row for row in section["byJudge"] if row[key]] or [section]
+        if rows := [row for row in judges if row[key] not in (None, DEFECTIVE)]:
+            message = _each(rows, (f"{bias} bias was not assessed: {row[key]}" for row in rows))
+            issues.append(gap(f"{bias}_unassessed", message, _MORE_EVIDENCE[bias], _names(rows)))
+    return issues
 
-    return biases(section) + defects(section) + unassessed(section)
+
+def _biases(section: JudgeAudit) -> Iterator[Issue]:
+    rows = [section, *section["byJudge"], *(section["byModel"] if section["byModel"][1:] else ())]
+    # A lean explains the inconsistency that it causes, and a preference the correlation.
+    for code, check, explained_by, describe in (
+        ("position_lean", "lean", None, _position),
+        ("position_inconsistency", "inconsistency", "lean", _position),
+        ("length_preference", "preference", None, _preference),
+        ("length_correlation", "correlation", "preference", _correlation),
+    ):
+        failing = [
+            row for row in rows if check in row["failedChecks"] and explained_by not in row["failedChecks"]
+        ]
+        if not failing:
+            continue
+        message = _each(failing, (describe(row, section["limits"]) for row in failing))
+        if describe is _position:
+            flipped = dict.fromkeys(name for row in failing for name in row["inconsistentIds"])
+            yield (finding(code, message, _BOTH_ORDERS, flipped or _names(failing)))
+        else:
+            message += " This is association: it does not show that length causes the verdicts."
+            yield (finding(code, message, _RUBRIC, _names(failing)))
 
 
-def judge_notes(section: Json) -> list[Json]:
+def _names(rows: Sequence[JudgeRow | Defect]) -> list[str]:
+    return list(dict.fromkeys(row["name"] for row in rows))
+
+
+def _each(rows: Sequence[JudgeRow | Defect], clauses: Iterable[str]) -> str:
+    sentences = [
+        f"For {row['name'][:200]}, {clause}." for row, clause in zip(rows[:_MOST_DESCRIBED], clauses)
+    ]
+    if more := len(rows) - len(sentences):
+        sentences.append(f"Likewise for {more:,} more.")
+    return " ".join(sentences)
+
+
+def _share(share: float | None, interval: Interval | None) -> str:
+    assert interval
+    return f"{share:.1%}, 95% interval {interval[0]:.1%} to {interval[1]:.1%}"
+
+
+def _position(row: JudgeRow, limits: JudgeLimits) -> str:
+    lean = min(row["leanTests"], key=adjusted_p)
+    unit = "verdicts" if lean["evidence"] == "judgedOnce" else "flips"
+    split = (
+        f"{lean['firstWon']:,} {unit} favour the first and {lean['secondWon']:,} the second, "
+        f"adjusted p = {lean['adjustedPValue']:.2g}"
+    )
+    if "lean" in row["failedChecks"]:
+        cause = f"there is a significant lean to the answer shown {lean['toward']} ({split})"
+    else:
+        cause = f"no lean to one position is significant, so this may be noise ({split})"
+    if not row["totalPositionTests"]:
+        return cause
+    return (
+        f"the verdict changes with the order in {row['inconsistentPositionCount']:,} of "
+        f"{counted(row['totalPositionTests'], 'pair')} "
+        f"({_share(row['positionInconsistencyRate'], row['positionInconsistencyInterval'])}; "
+        f"limit {limits['maxAllowedPositionInconsistency']:.1%}); {cause}"
+    )
+
+
+def _preference(row: JudgeRow, limits: JudgeLimits) -> str:
+    fit = row["lengthPreference"]
+    assert fit
+    return (
+        f"the longer answer (in {fit['lengthUnit']}) is favoured: between equally good models its fitted win "
+        f"rate is {_share(fit['longerWinRate'], fit['longerWinRateInterval'])} "
+        f"(limit {limits['maxAllowedLongerWinRate']:.1%}; {counted(fit['pairs'], 'pair')}, "
+        f"adjusted p = {fit['adjustedPValue']:.2g})"
+    )
+
+
+def _correlation(row: JudgeRow, limits: JudgeLimits) -> str:
+    limit = limits["maxAllowedVerbosityCorrelation"]
+    found = over_limit(row["lengthCorrelations"], limit)[0]
+    low, high = found["pearsonInterval"] or []
+    return (
+        f"the score rises with length in {found['lengthUnit']}: Pearson r = {found['pearson']:.3f} "
+        f"(limit {limit:g}; 95% interval {low:.2f} to {high:.2f}, n = {found['count']:,}), "
+        f"Spearman {found['spearman']:.3f}"
+    )
+
+
+def judge_notes(section: JudgeAudit) -> list[Note]:
     notes = []
     if count := section["unparsedVerdicts"]:
         labels = listed(list(section["unparsedLabels"]))
@@ -30,8 +154,8 @@ def judge_notes(section: Json) -> list[Json]:
     if count := section["unknownLengths"]:
         message = f"No answers were found in {counted(count, 'record')}; the length figures leave them out."
         notes.append(note("judge_answers_not_found", message))
-    interval = section["positionInconsistencyInterval"]
-    if section["positionBiasPassed"] and interval[1] > section["limits"]["maxAllowedPositionInconsistency"]:
+    interval, limits = section["positionInconsistencyInterval"], section["limits"]
+    if section["positionBiasPassed"] and interval and interval[1] > limits["maxAllowedPositionInconsistency"]:
         message = f"With {counted(section['totalPositionTests'], 'pair')}, the inconsistency rate could be"
         notes.append(note("position_imprecise", f"{message} as high as {interval[1]:.0%}."))
     unsettled = [

@@ -2,28 +2,30 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..errors import listed
-from ..shapes import Json
-from . import counted, finding, gap, note
+from ..measure.stats import adjusted_p
+from ..report.types import Issue, Note, PlanHeader
+from ..report.types.model import (
+    DECIDING,
+    TEST_NAMES,
+    FreshSet,
+    ModelAudit,
+    OrderingResult,
+    Ranking,
+    TestResult,
+    figures_of,
+)
+from ..wording import counted, listed
+from . import finding, gap, note
 
-TEST_NAMES = {
-    "score": "score",
-    "logLikelihood": "log-likelihood",
-    "referenceAdjusted": "gain over the reference model",
-    "minK": "Min-K%",
-    "minKPlusPlus": "Min-K%++",
-    "ordering": "ordering",
-}
 _GET_A_CONTROL = (
     "Score the same plan with a model that cannot have seen the benchmark, and add --control-plan."
 )
 
 
-def model_issues(section: Json) -> list[Json]:
-    issues: list[Json] = []
-    fresh_tests = [test for test in section["tests"] if test["test"] != "ordering"]
+def model_issues(section: ModelAudit) -> list[Issue]:
+    issues: list[Issue] = []
     if section["freshSet"]:
-        issues += _fresh_set_issues(section["freshSet"], fresh_tests)
+        issues += _fresh_set_issues(section["freshSet"], section)
     if section["ordering"]:
         issues += _ordering_issues(section["ordering"], section["tests"][-1], section["alpha"])
     if section["unassessedReason"]:
@@ -38,11 +40,12 @@ def model_issues(section: Json) -> list[Json]:
     return sorted(issues, key=lambda issue: issue["kind"] != "finding")
 
 
-def _fresh_set_issues(fresh_set: Json, tests: list[Json]) -> Iterator[Json]:
+def _fresh_set_issues(fresh_set: FreshSet, section: ModelAudit) -> Iterator[Issue]:
+    tests = [test for test in section["tests"] if test["test"] != "ordering"]
     gaps = [
-        f"{TEST_NAMES[test['test']]} by {fresh_set[test['test']]['gap']:.3g} ({_corrected(test)})"
+        f"{TEST_NAMES[test['test']]} by {figures['gap']:.3g} ({_corrected(test)})"
         for test in tests
-        if test["outcome"] == "evidence"
+        if test["outcome"] == "evidence" and (figures := figures_of(section, test))
     ]
     if gaps:
         yield finding(
@@ -52,7 +55,7 @@ def _fresh_set_issues(fresh_set: Json, tests: list[Json]) -> Iterator[Json]:
             "Report the score on the fresh set."
             + ("" if fresh_set["referenceAdjusted"] else " To rule out difficulty, add --reference-scores."),
         )
-    by_reason: dict[str, list[str]] = {}
+    by_reason: dict[str | None, list[str]] = {}
     for test in tests:
         if test["outcome"] is None:
             by_reason.setdefault(test["reason"], []).append(TEST_NAMES[test["test"]])
@@ -79,7 +82,7 @@ def _fresh_set_issues(fresh_set: Json, tests: list[Json]) -> Iterator[Json]:
             )
 
 
-def _ordering_issues(ordering: Json, test: Json, alpha: float) -> Iterator[Json]:
+def _ordering_issues(ordering: OrderingResult, test: TestResult, alpha: float) -> Iterator[Issue]:
     control = ordering["control"]
     cleared = control and control["prefersPublishedOrder"] is False
     if ordering["outcome"] == "evidence":
@@ -93,7 +96,7 @@ def _ordering_issues(ordering: Json, test: Json, alpha: float) -> Iterator[Json]
             "Treat the score as contaminated, and evaluate on a fresh set." if cleared else _GET_A_CONTROL,
         )
     elif ordering["outcome"] is None:
-        voided = test["adjustedPValue"] is not None and test["adjustedPValue"] <= alpha
+        voided = adjusted_p(test) <= alpha
         remedy = "Use the fresh-set test for this benchmark." if control else _GET_A_CONTROL
         yield gap(
             "ordering_voided" if voided else "ordering_undecided",
@@ -109,17 +112,18 @@ def _ordering_issues(ordering: Json, test: Json, alpha: float) -> Iterator[Json]
         )
 
 
-def _corrected(test: Json) -> str:
+def _corrected(test: TestResult) -> str:
     return f"p = {test['adjustedPValue']:.2g} after Holm's correction"
 
 
-def model_notes(section: Json) -> list[Json]:
+def model_notes(section: ModelAudit) -> list[Note]:
     notes = []
-    parts = {**(section["freshSet"] or {}), "ordering": section["ordering"]}
     limits = [
         f"{TEST_NAMES[test['test']]} {limit:.3g}"
         for test in section["tests"]
-        if test["outcome"] == "not_detected" and (limit := parts[test["test"]]["minimumDetectableGap"])
+        if test["outcome"] == "not_detected"
+        and (figures := figures_of(section, test))
+        and (limit := figures["minimumDetectableGap"])
     ]
     if limits:
         notes.append(
@@ -144,14 +148,12 @@ def model_notes(section: Json) -> list[Json]:
     return notes
 
 
-def _fresh_set_notes(fresh_set: Json) -> Iterator[Json]:
+def _fresh_set_notes(fresh_set: FreshSet) -> Iterator[Note]:
     if lone := fresh_set["inOneSetOnly"]:
         labels = ", ".join(TEST_NAMES[name] for name in lone)
         yield note("score_in_one_set", f"Not compared, because only one of the two sets has it: {labels}.")
     # Three standard errors the wrong way.
-    easier = [
-        label for name, label in TEST_NAMES.items() if fresh_set.get(name) and fresh_set[name]["t"] < -3
-    ]
+    easier = [TEST_NAMES[name] for name in DECIDING if (figures := fresh_set[name]) and figures["t"] < -3]
     if easier:
         yield note(
             "fresh_set_easier",
@@ -160,10 +162,10 @@ def _fresh_set_notes(fresh_set: Json) -> Iterator[Json]:
         )
 
 
-def _ordering_notes(ordering: Json, alpha: float) -> Iterator[Json]:
+def _ordering_notes(ordering: OrderingResult, alpha: float) -> Iterator[Note]:
     if ordering["orderWarnings"]:
         yield _sorted_note(ordering["orderWarnings"])
-    standing_out = [f["name"] for f in ordering["files"] if f["pValue"] and f["adjustedPValue"] <= alpha]
+    standing_out = [f["name"] for f in ordering["files"] if f["pValue"] and adjusted_p(f) <= alpha]
     if standing_out and len(ordering["files"]) > 1:
         message = (
             f"Tested singly, with Holm's correction, the model prefers the order of {listed(standing_out)}."
@@ -171,10 +173,10 @@ def _ordering_notes(ordering: Json, alpha: float) -> Iterator[Json]:
         yield note("ordering_files", message)
 
 
-def _ranking_notes(ranking: Json, compared: bool) -> Iterator[Json]:
+def _ranking_notes(ranking: Ranking, compared: bool) -> Iterator[Note]:
     if not compared:
         yield note("item_scores_rank_only", "With no fresh set, the per-item scores rank and decide nothing.")
-    if leads := ranking["highestNotFoundByScan"]:
+    if (leads := ranking["highestNotFoundByScan"]) and ranking["rankedBy"]:
         yield note(
             "familiar_but_not_found",
             "Of the items that the scan did not find, these are highest in "
@@ -184,7 +186,7 @@ def _ranking_notes(ranking: Json, compared: bool) -> Iterator[Json]:
         )
 
 
-def _sorted_note(warnings: Sequence[str]) -> Json:
+def _sorted_note(warnings: Sequence[str]) -> Note:
     more = f"; and {len(warnings) - 5} more" if len(warnings) > 5 else ""
     return note(
         "benchmark_sorted",
@@ -193,7 +195,7 @@ def _sorted_note(warnings: Sequence[str]) -> Json:
     )
 
 
-def plan_notes(plan: Json, duplicates: list[str], not_fresh: list[str]) -> list[Json]:
+def plan_notes(plan: PlanHeader, duplicates: list[str], not_fresh: list[str]) -> list[Note]:
     notes = [_sorted_note(plan["orderWarnings"])] if plan["orderWarnings"] else []
     if duplicates:
         message = f"{len(duplicates):,} items are duplicates. They weaken the tests; keep one of each."

@@ -1,10 +1,17 @@
 """Issues and notes about leaks."""
 
-from collections import defaultdict
+from __future__ import annotations
 
-from ..errors import listed
-from ..shapes import Json
-from . import counted, finding, gap, note
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from ..wording import counted, listed
+from . import finding, gap, note
+
+if TYPE_CHECKING:
+    from ..report.types import Issue, Note
+    from ..report.types.leaks import CorpusScan, LeakSections
+
 
 _UNASSESSED = {
     "no_reference": (
@@ -22,13 +29,13 @@ _UNASSESSED = {
 }
 
 
-def overlap_issues(sections: Json) -> list[Json]:
-    ids = defaultdict(list)
-    for sample in sections["auditedSamples"]:
+def overlap_issues(sections: LeakSections) -> list[Issue]:
+    ids: dict[str, list[str]] = defaultdict(list)
+    for sample in sections["auditedSamples"] or ():
         ids[sample["unassessedReason"] or sample["state"]].append(sample["id"])
         if sample["unassessedReason"] and sample["matchKind"]:
             ids["short_found"].append(sample["id"])
-    issues, answers = [], sections["summary"]["answersLeaked"]
+    issues, answers = [], sections["summary"] and sections["summary"]["answersLeaked"]
     if found := ids["leaked"]:
         with_answer = f", {answers:,} with the answer" if answers else ""
         message = (
@@ -72,7 +79,7 @@ def overlap_issues(sections: Json) -> list[Json]:
     return issues + (_scan_issues(sections["corpusScan"]) if sections["corpusScan"] else [])
 
 
-def _scan_issues(scan: Json) -> list[Json]:
+def _scan_issues(scan: CorpusScan) -> list[Issue]:
     issues = []
     if unread := scan["unread"]:
         first = unread[0]
@@ -92,7 +99,7 @@ def _scan_issues(scan: Json) -> list[Json]:
     return issues
 
 
-def overlap_notes(sections: Json) -> list[Json]:
+def overlap_notes(sections: LeakSections) -> list[Note]:
     notes, scan = [], sections["corpusScan"]
     if groups := sections["repeatedItems"]:
         ids = [name for group in groups for name in group]

@@ -1,13 +1,20 @@
 """Statistics that more than one family of measures uses. What is undefined is None, never 0."""
 
+from __future__ import annotations
+
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from operator import mul
+from typing import TYPE_CHECKING
+
+from ..shapes import Interval
+
+if TYPE_CHECKING:
+    from ..report.types.judge import PValues
+
 
 Z_95 = 1.959963984540054
-
-Interval = tuple[float, float]
 
 
 def normal_upper_tail(z: float) -> float:
@@ -21,9 +28,8 @@ def wilson_interval(successes: float, trials: float) -> Interval | None:
     centre = successes + Z_95**2 / 2
     half = Z_95 * math.sqrt(successes * (trials - successes) / trials + Z_95**2 / 4)
     scale = trials + Z_95**2
-    return (centre - half) / scale if successes else 0.0, (
-        centre + half
-    ) / scale if successes < trials else 1.0
+    low, high = (centre - half) / scale, (centre + half) / scale
+    return [low if successes else 0.0, high if successes < trials else 1.0]
 
 
 def mean_and_variance(values: Sequence[float]) -> tuple[float, float]:
@@ -104,3 +110,24 @@ def _where_falls_to(falling: Callable[[float], float], target: float) -> float:
         middle = (low + high) / 2
         low, high = (middle, high) if falling(middle) > target else (low, middle)
     return high
+
+
+def fisher_exact(a: int, b: int, c: int, d: int) -> float:
+    """Twice the smaller tail of Fisher's exact test on the table [[a, b], [c, d]]."""
+    if a * d < b * c:
+        a, b, c, d = b, a, d, c
+    margins = sum(math.lgamma(total + 1) for total in (a + b, c + d, a + c, b + d))
+    tail = term = math.exp(margins - sum(math.lgamma(count + 1) for count in (a, b, c, d, a + b + c + d)))
+    for step in range(min(b, c)):
+        term *= (b - step) * (c - step) / ((a + step + 1) * (d + step + 1))
+        tail += term
+    return min(1.0, 2 * tail)
+
+
+def at_least(count: int, trials: int, chance: float) -> float:
+    """The binomial upper tail."""
+    return incomplete_beta(count, trials - count + 1, chance, 1 - chance) if count else 1.0
+
+
+def adjusted_p(test: PValues) -> float:
+    return 1.0 if test["adjustedPValue"] is None else test["adjustedPValue"]

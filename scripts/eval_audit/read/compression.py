@@ -5,7 +5,6 @@ from importlib import import_module
 from io import BufferedIOBase
 
 ZSTD = "compression.zstd"
-PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst", ".zstd")
 
 _MODULES = {
     b"\x1f\x8b": "gzip",

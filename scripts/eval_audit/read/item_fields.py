@@ -1,14 +1,20 @@
 """Which fields of a benchmark's rows hold the question, passage, choices, answer and id."""
 
+from __future__ import annotations
+
 import json
 import re
 from collections.abc import Mapping
-from itertools import count
-from typing import Any, NamedTuple
+from itertools import chain, count
+from typing import TYPE_CHECKING, Any, cast
 
-from ..errors import listed, shown
 from ..shapes import plain_name
+from ..wording import listed, shown
 from .records import Record
+
+if TYPE_CHECKING:
+    from ..report.types.leaks import ItemFields
+
 
 # In each tier of question names, two that are both present leave it unclear which is meant.
 _QUESTION_TIERS = (
@@ -29,16 +35,12 @@ QUESTIONS = tuple(name for tier in _QUESTION_TIERS for name in tier)
 COLUMNS = (*QUESTIONS, *_PASSAGES, *_CHOICES, *_ANSWERS, *_IDS)
 
 
-class ItemFields(NamedTuple):
-    question: list[str]
-    passage: list[str]
-    choices: list[str]
-    answer: list[str]
-    id: list[str]
+# By role, the names that options gave.
+Wanted = Mapping[str, list[str] | None]
 
 
-def choose_fields(first: Record, columns: list[str], wanted: Mapping[str, list[str] | None]) -> ItemFields:
-    """`wanted` holds the names that flags gave, by role."""
+def choose_fields(first: Record, rows: list[dict[str, Any]], wanted: Wanted) -> ItemFields:
+    columns = list(dict.fromkeys(chain.from_iterable(rows)))
     by_plain_name = {plain_name(column): column for column in reversed(columns)}
 
     def present(names: tuple[str, ...]) -> list[str]:
@@ -71,7 +73,7 @@ def choose_fields(first: Record, columns: list[str], wanted: Mapping[str, list[s
             f"cannot tell which field holds the question; name it with --question-field. "
             f"The first row is {shown(first.value)} and the fields are {listed(columns, 30)}"
         )
-    return ItemFields(**chosen)
+    return cast("ItemFields", chosen)
 
 
 def text_of(value: Any) -> str:
@@ -88,8 +90,8 @@ def text_of(value: Any) -> str:
 
 def choices_of(row: dict[str, Any], fields: ItemFields) -> tuple[list[str], list[str]]:
     """The choices' texts, and their labels where the row gives any."""
-    values: Any = [row.get(name) for name in fields.choices]
-    question = row.get(fields.question[0])
+    values: Any = [row.get(name) for name in fields["choices"]]
+    question = row.get(fields["question"][0])
     if len(values) == 1:
         values = _as_list(values[0])
     elif not values and isinstance(question, dict):  # ARC's own layout
@@ -111,12 +113,12 @@ def choices_of(row: dict[str, Any], fields: ItemFields) -> tuple[list[str], list
 def answer_of(row: dict[str, Any], fields: ItemFields, choices: list[str], labels: list[str]) -> str | None:
     """The answer's text. A label, letter or index stands for its choice."""
     scores = row.get("target_scores")
-    if isinstance(scores, dict) and not fields.answer:
+    if isinstance(scores, dict) and not fields["answer"]:
         return next((choice for choice, score in scores.items() if score == 1), None)
-    answer = text_of([row.get(name) for name in fields.answer])
+    answer = text_of([row.get(name) for name in fields["answer"]])
     key = answer.strip("() ").lower()
-    if choices and "correctanswer" not in map(plain_name, fields.answer):
-        counted_from = "option1" in map(plain_name, fields.choices)  # Winogrande
+    if choices and "correctanswer" not in map(plain_name, fields["answer"]):
+        counted_from = "option1" in map(plain_name, fields["choices"])  # Winogrande
         for keys in (map(str.lower, labels), "abcdefghij", map(str, count(int(counted_from)))):
             for label, choice in zip(keys, choices):
                 if label == key:

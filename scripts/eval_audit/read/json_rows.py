@@ -1,24 +1,53 @@
 """Rows of JSON Lines, and of JSON arrays read as a stream."""
 
-import codecs
 import json
 import re
 from collections.abc import Iterator
 from typing import Any
 
 from ..errors import Unreadable
-from .layouts import NOT_UTF8, NOTHING, Row, decoded, has_stray_bytes, line_end
-from .streams import ROW_LIMIT, ROW_TOO_LONG, Stream, whole_rows
+from ..files import suffix
+from .decoding import NOT_UTF8, decoded, decoded_chunks, has_stray_bytes
+from .streams import NOTHING, ROW_LIMIT, ROW_TOO_LONG, Row, Stream
 
+_EXTENSIONS = ("json", "jsonl", "ndjson")
+# An object on each line closes at the line's end, or is followed by another in the first column.
+_OBJECT_LINES = re.compile(rb'\s*\{[ \t]*"[^\n]*(?:\}[ \t\r]*(?:\n\s*\{|\s*\Z)|(?<![\[,])(?<![\[,]\r)\n\{)')
+_ARRAY_LINES = re.compile(rb"\s*\[[^\n]*\][ \t\r]*\n\s*\[")
+_JSON_START = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
 _decode = json.JSONDecoder().raw_decode
 _space = re.compile(r"[ \t\r\n]*").match
 
 
-def parse_lines(lines: list[bytes]) -> tuple[list[Any], dict[int, str]]:
+def is_json(stream: Stream) -> bool:
+    """An array, or values one after another. Ask `is_json_lines` first."""
+    extension, head = suffix(stream.name), stream.head
+    return extension in _EXTENSIONS or bool(
+        (not extension or _line_end(head) == "\r") and _JSON_START.match(head)
+    )
+
+
+def is_json_lines(stream: Stream) -> bool:
+    extension, head = suffix(stream.name), stream.head
+    if _line_end(head) == "\r" and _JSON_START.match(head):
+        return False
+    if _OBJECT_LINES.match(head):
+        return True
+    if extension in _EXTENSIONS[1:] and re.match(rb'\{"[^\n]*(?:\Z|[^\[{,\s]\s*\n)', head):
+        return True  # the first row is longer than the head, or damaged
+    bracketed = head[:4096].lstrip().startswith((b"[", b"{"))
+    return extension in _EXTENSIONS and (not bracketed or bool(_ARRAY_LINES.match(head)))
+
+
+def _line_end(head: bytes) -> str:
+    return "\r" if b"\n" not in head and b"\r" in head[:-1] else "\n"
+
+
+def parse_lines(block: bytes) -> tuple[list[Any], dict[int, str]]:
     """Each line's value (NOTHING if blank, its text if damaged), and the problems by 0-based line."""
     values: list[Any] = []
     problems = {}
-    for line in lines:
+    for line in block.removesuffix(b"\n").split(b"\n"):
         try:
             text = line.decode()
             value, end = _decode(text)
@@ -39,21 +68,10 @@ def parse_lines(lines: list[bytes]) -> tuple[list[Any], dict[int, str]]:
     return values, problems
 
 
-def line_blocks(stream: Stream) -> Iterator[tuple[int, list[Any], dict[int, str]]]:
-    """JSON Lines a block at a time: its first line's number, then what `parse_lines` gives."""
-    first = 1
-    for block in whole_rows(stream.name, stream.chunks):
-        lines = block.split(b"\n")
-        if not lines[-1]:
-            lines.pop()
-        yield first, *parse_lines(lines)
-        first += len(lines)
-
-
 def array_rows(stream: Stream) -> Iterator[Row]:
     """The elements of a JSON array, or JSON values one after another. Damage ends the file's structure."""
-    texts = codecs.iterdecode(stream.chunks, "utf-8", "surrogateescape")
-    text, at, line, newline = "", 0, 1, line_end(stream.head)
+    texts = decoded_chunks(stream.chunks)
+    text, at, line, newline = "", 0, 1, _line_end(stream.head)
     expected = "top"  # or, inside an array: "first", "comma", "element"
     ended = stray = False
     failure: Unreadable | None = None
@@ -76,13 +94,8 @@ def array_rows(stream: Stream) -> Iterator[Row]:
         except (ValueError, RecursionError) as error:
             rest = text[at:]
             if ended or len(rest) > ROW_LIMIT:
-                too_long = not ended and _ran_out(error)
-                yield Row(
-                    line + text.count(newline, at, start),
-                    rest,
-                    rest,
-                    ROW_TOO_LONG if too_long else _problem(error),
-                )
+                cause = ROW_TOO_LONG if not ended and _ran_out(error) else _problem(error)
+                yield Row(line + text.count(newline, at, start), rest, rest, cause)
                 if not ended:
                     raise Unreadable(stream.name, f"not read past the row on line {line}") from None
                 break

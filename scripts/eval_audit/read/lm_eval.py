@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..errors import InputError, listed, shown
-from ..shapes import Json, as_id
+from ..errors import InputError
+from ..shapes import as_id
+from ..wording import listed, shown
 from .records import Record
 
 _USUAL_METRICS = ("acc", "exact_match", "acc_norm", "em", "f1")
@@ -85,7 +86,7 @@ def _metric(samples: Sequence[Record], wanted: str | None) -> str | None:
     return wanted
 
 
-def _target_log_likelihoods(samples: Sequence[Json]) -> Sequence[Any]:
+def _target_log_likelihoods(samples: Sequence[dict[str, Any]]) -> Sequence[Any]:
     """The right answer's log-likelihood in each sample, where the task has one.
 
     A target is a choice's text or its index, and "1" may be either, so one reading must fit the whole file.
@@ -102,7 +103,7 @@ def _target_log_likelihoods(samples: Sequence[Json]) -> Sequence[Any]:
     return [None] * len(samples)
 
 
-def _place_by_text(sample: Json) -> int:
+def _place_by_text(sample: dict[str, Any]) -> int:
     requests = sample["arguments"]
     if isinstance(requests, dict):
         continuations = [requests[f"gen_args_{at}"]["arg_1"].strip() for at in range(len(requests))]
@@ -113,7 +114,7 @@ def _place_by_text(sample: Json) -> int:
     return continuations.index(sample["target"].strip())
 
 
-def _place_by_index(sample: Json) -> int:
+def _place_by_index(sample: dict[str, Any]) -> int:
     if not str(sample["target"]).isdecimal():
         raise ValueError("the target is not an index")
     return int(sample["target"])

@@ -5,14 +5,19 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, count, islice, repeat
 from typing import Any, NamedTuple
 
-from ..errors import InputError, shown
+from ..errors import InputError
 from ..evidence import GUID
 from ..shapes import LARGEST_NUMBER, plain_name
-from .json_rows import array_rows, line_blocks
-from .layouts import NOTHING, Row, layout_of
-from .streams import Stream, open_stream
+from ..wording import shown
+from .json_rows import array_rows, is_json, is_json_lines, parse_lines
+from .streams import NOTHING, Row, Stream, open_stream, whole_rows
+from .table_rows import delimiter_of, is_table, table_rows
 
 _TITLE_ROWS = 10
+
+
+class RecordError(InputError):
+    """Already names its file and line."""
 
 
 class Record(NamedTuple):
@@ -24,7 +29,7 @@ class Record(NamedTuple):
     delimiter: str | None = None
 
     def error(self, message: str) -> InputError:
-        return InputError(f"{self.file}: line {self.line}: {message}")
+        return RecordError(f"{self.file}: line {self.line}: {message}")
 
     def number(self, value: Any, field: str) -> float:
         """One of this record's values as a finite number, also where it was written as text."""
@@ -45,20 +50,19 @@ class Record(NamedTuple):
 
 
 def read_records(
-    path: str, flag: str, columns: Collection[str] = (), preamble: list[str] | None = None
+    path: str, columns: Collection[str] = (), preamble: list[str] | None = None
 ) -> Iterator[Record]:
-    """The records of the file that `flag` named. A damaged row, or no row at all, is an InputError.
+    """A file's records. A damaged row, or no row at all, is an InputError.
 
     A table's header is the first row that names one of `columns`, in any letter case or spacing; such names
     come back spelt as in `columns`. Titles above it, and a canary above JSON Lines, go to `preamble`.
     """
     preamble = [] if preamble is None else preamble
-    with open_stream(path, flag) as stream:
-        layout = layout_of(stream)
+    with open_stream(path) as stream:
         records: Iterator[Record]
-        if layout == "jsonl":
+        if not is_table(stream) and is_json_lines(stream):
             records = _line_records(stream, preamble)
-        elif layout == "json":
+        elif not is_table(stream) and is_json(stream):
             rows = _sound(stream, array_rows(stream), preamble)
             records = (Record(stream.name, row.line, row.value) for row in rows)
         else:
@@ -71,8 +75,9 @@ def read_records(
 
 
 def _line_records(stream: Stream, preamble: list[str]) -> Iterator[Record]:
-    started = False
-    for first, values, problems in line_blocks(stream):
+    started, first = False, 1
+    for block in whole_rows(stream.name, stream.chunks):
+        values, problems = parse_lines(block)
         if problems or NOTHING in values:
             rows = (Row(first + at, value, value, problems.get(at)) for at, value in enumerate(values))
             for row in _sound(stream, rows, preamble, started):
@@ -82,6 +87,7 @@ def _line_records(stream: Stream, preamble: list[str]) -> Iterator[Record]:
             started = True
             fields = zip(repeat(stream.name), count(first), values, repeat(None))
             yield from map(tuple.__new__, repeat(Record), fields)
+        first += len(values)
 
 
 def _sound(stream: Stream, rows: Iterator[Row], preamble: list[str], started: bool = False) -> Iterator[Row]:
@@ -96,8 +102,6 @@ def _sound(stream: Stream, rows: Iterator[Row], preamble: list[str], started: bo
 
 
 def _table_records(stream: Stream, columns: Collection[str], preamble: list[str]) -> Iterator[Record]:
-    from .table_rows import delimiter_of, table_rows
-
     delimiter = delimiter_of(stream)
     rows = _sound(stream, table_rows(stream, delimiter), preamble)
     top = list(islice(rows, _TITLE_ROWS))

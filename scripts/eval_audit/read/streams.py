@@ -7,19 +7,31 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from io import BufferedReader
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ..errors import Unreadable
-from ..files import display_name, open_binary
-from .compression import PACKED_SUFFIXES, ZSTD, compression_of, reader
+from ..errors import NeedsPipe, Unreadable
+from ..files import PACKED_SUFFIXES, display_name, open_binary
+from .compression import ZSTD, compression_of, reader
+from .decoding import is_binary
 
 CHUNK_SIZE = 2**20
 ROW_LIMIT = 64 * 2**20
 ROW_TOO_LONG = f"a row is longer than the limit of {ROW_LIMIT >> 20} MiB"
 
 
-class NeedsPipe(Unreadable):
-    """A known format that another program must unpack. The reason holds the command."""
+class Row(NamedTuple):
+    """A row as parsed, and as written. A damaged one has a `problem`, and its `raw` text may still be read.
+
+    Joined, the `raw` texts of a file's rows are the file. A `value` of NOTHING is text between rows.
+    """
+
+    line: int
+    value: Any
+    raw: str
+    problem: str | None = None
+
+
+NOTHING: Any = ...
 
 
 class Stream(NamedTuple):
@@ -37,8 +49,7 @@ class Stream(NamedTuple):
 
 
 @contextmanager
-def open_stream(path: str, flag: str, name: str | None = None) -> Iterator[Stream]:
-    """`flag` is the one that named the file, for the message that shows how to pipe it in instead."""
+def open_stream(path: str, name: str | None = None) -> Iterator[Stream]:
     name = name or display_name(path)
     with open_binary(path) as file:
         start = file.peek(8)[:8]
@@ -46,7 +57,7 @@ def open_stream(path: str, flag: str, name: str | None = None) -> Iterator[Strea
             raise Unreadable(name, "cut off (0 bytes); download or write it again")
         compression = compression_of(start)
         if start.startswith(b"PAR1") or (compression == ZSTD and sys.version_info < (3, 14)):
-            raise _needs_pipe(name, flag, parquet=not compression)
+            raise NeedsPipe(name, not compression)
         chunks = _chunks(name, reader(file, compression))
         head, encoding = next(chunks, b""), None
         # Only a BOM is trusted: without one, any binary file would pass for UTF-16.
@@ -58,7 +69,7 @@ def open_stream(path: str, flag: str, name: str | None = None) -> Iterator[Strea
             head = next(chunks, b"")
         if head.startswith(b"version https://git-lfs"):
             raise Unreadable(name, "a Git LFS pointer, not the data; run `git lfs pull`")
-        if b"\0" in head[:1024] or head.startswith(b"%PDF-"):
+        if is_binary(head):
             raise Unreadable(
                 name, "a binary file (an archive, workbook or image?); unpack it or save it as UTF-8"
             )
@@ -113,16 +124,6 @@ def row_blocks(chunks: Iterable[bytes], row_end: bytes = b"\n") -> Iterator[byte
         yield size if size > ROW_LIMIT else b"".join(pending)
     if failure:
         raise failure
-
-
-def _needs_pipe(name: str, flag: str, parquet: bool) -> NeedsPipe:
-    from .pipe_advice import parquet_converter, pipe_command
-
-    cause = "Parquet is not read directly" if parquet else "zstd needs Python 3.14"
-    if name == display_name("-"):
-        return NeedsPipe(name, f"{cause}; give the file by name, and the error will show how to pipe it in")
-    unpacker = parquet_converter() if parquet else ["zstd", "-dc"]
-    return NeedsPipe(name, f"{cause}; pipe it in: {pipe_command(unpacker, name, flag)}")
 
 
 def _chunks(name: str, read: Callable[[int], bytes]) -> Iterator[bytes]:

@@ -2,18 +2,19 @@
 
 import csv
 import io
-import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
 from ..errors import Unreadable
-from ..shapes import plain_name
-from .layouts import NOT_UTF8, NOTHING, Row, decoded, has_stray_bytes, suffix
-from .streams import ROW_LIMIT, Stream, whole_rows
+from ..files import suffix
+from .decoding import NOT_UTF8, decoded, has_stray_bytes
+from .streams import NOTHING, ROW_LIMIT, Row, Stream, whole_rows
 
-_NAME = r"(?a)(?:[a-z_][\w.]{0,22}(?::? \w{1,10})?)?"
+
+def is_table(stream: Stream) -> bool:
+    return suffix(stream.name) in ("csv", "tsv")
 
 
 def delimiter_of(stream: Stream) -> str:
@@ -38,16 +39,6 @@ def delimiter_of(stream: Stream) -> str:
     if regularity(best) >= min(2, rows):
         return best
     return "\t" if suffix(stream.name) == "tsv" else best if regularity(best) and rows > 50 else ","
-
-
-def column_names(cells: list[str], fields: list[str]) -> list[str]:
-    """A corpus table's first row as names, if it has one of `fields` or only cells that look like names."""
-    names = [cell.strip().lower() for cell in cells]
-    named = any(plain_name(name) in fields for name in names)
-    if not (named or all(re.fullmatch(_NAME, name) for name in names)):
-        return []
-    names = [name or f"#{column}" for column, name in enumerate(names, 1)]
-    return names if len(set(names)) == len(names) else []
 
 
 def table_rows(stream: Stream, delimiter: str) -> Iterator[Row]:

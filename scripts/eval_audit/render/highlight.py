@@ -3,41 +3,42 @@
 import math
 from itertools import groupby
 
-from ..shapes import Json
+from ..report.types.leaks import AuditedSample
 from ..words.document import QUOTE_LIMIT, Document
-from ..words.normaliser import WORD, normalised, weights_of
+from ..words.folding import WORD_WEIGHT
+from ..words.normaliser import weights_of
 from .plain import cut
 
-Stretch = tuple[str, bool]
+Segment = tuple[str, bool]
 
 # A rewording shares single words. Beside a verbatim copy those would only be noise.
 _SHORTEST_RUN = {"reworded": 1, "edited": 2}
 _USUAL_RUN = 3
 
 
-def shared_stretches(sample: Json) -> list[list[Stretch]]:
+def shared_segments(sample: AuditedSample) -> list[list[Segment]]:
     """The item and its best match, each in pieces, with whether the piece is shared."""
     match = sample["matches"][0]
     # The report's own cut adds one character, its ellipsis.
-    texts = [cut(text, QUOTE_LIMIT + 1) for text in (sample["evalText"], match["text"])]
-    documents = [Document(text, normalised([text])[0]) for text in texts]
+    texts = [cut(text, QUOTE_LIMIT + 1) for text in (sample["evalText"] or "", match["text"])]
+    documents = list(map(Document, texts))
     words = documents[0].words
     if not all(document.words for document in documents):
         return [[(document.text, False)] for document in documents]
-    tokens_a_word = WORD * len(words) / sum(weights_of(words))
+    tokens_a_word = WORD_WEIGHT * len(words) / sum(weights_of(words))
     size = math.ceil(_SHORTEST_RUN.get(match["matchKind"], _USUAL_RUN) * tokens_a_word)
     size = min(size, *(len(document.words) for document in documents))
     runs = [list(zip(*(document.words[at:] for at in range(size)))) for document in documents]
     shared = set(runs[0]) & set(runs[1])
     return [
-        _stretches(
+        _segments(
             document, {start + at for start, run in enumerate(own) if run in shared for at in range(size)}
         )
         for document, own in zip(documents, runs)
     ]
 
 
-def _stretches(document: Document, marked: set[int]) -> list[Stretch]:
+def _segments(document: Document, marked: set[int]) -> list[Segment]:
     pieces, done = [], 0
     for is_marked, group in groupby(range(len(document.words)), marked.__contains__):
         if is_marked:

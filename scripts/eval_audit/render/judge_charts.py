@@ -1,6 +1,6 @@
 """Charts of a judge: the swap table, and length against score."""
 
-from ..shapes import Json
+from ..report.types.judge import JudgeAudit, LengthChart
 from .html_text import Markup, joined, tag
 from .plot import (
     BOTTOM,
@@ -23,8 +23,7 @@ _WINNERS = ("A", "Tie", "B")
 _CELL_NAMES = {(0, 2): "first won both", (2, 0): "second won both"}
 
 
-def judge_charts(report: Json) -> list[Markup]:
-    judge = report["judgeAudit"]
+def judge_charts(judge: JudgeAudit) -> list[Markup]:
     charts = [_swap_table(judge["swapTable"])] if judge["totalPositionTests"] else []
     return charts + ([_length_chart(judge["lengthChart"])] if judge["lengthChart"] else [])
 
@@ -56,9 +55,9 @@ def _swap_table(counts: list[list[int]]) -> Markup:
     return figure("The swap table", caption, marks)
 
 
-def _length_chart(chart: Json) -> Markup:
+def _length_chart(chart: LengthChart) -> Markup:
     points, paired = chart["points"], chart["basis"] == "difference"
-    means = [(entry["medianLength"], entry["meanScore"]) for entry in chart["bins"]]
+    means = [[entry["medianLength"], entry["meanScore"]] for entry in chart["bins"]]
     x = Axis(round_ticks(length for length, _ in points + means), LEFT, RIGHT)
     y = Axis(round_ticks(score for _, score in points + means), BOTTOM, TOP)
     x_title = "Candidate's length minus the other's" if paired else "Answer length"

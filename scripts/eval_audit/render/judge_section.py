@@ -1,59 +1,59 @@
 """What is said about a judge."""
 
-from ..findings import counted
-from ..shapes import Json
-from .parts import Check, Outcome, Section, Table, not_asked
+from collections.abc import Sequence
+from typing import get_args
+
+from ..report.types.judge import JudgeAudit, JudgeRow, PassedKey
+from ..wording import counted
+from .parts import Check, Result, Section, Table, not_asked
 from .plain import NO_FIGURE, Name, decimal, estimate, percent, sentence, whole
 
 _POSITION = "Judge position bias"
 _LENGTH = "Judge length bias"
-_OUTCOMES = {True: Outcome.NOTHING_FOUND, False: Outcome.FOUND, None: Outcome.UNDECIDED}
+_OUTCOMES = {True: Result.NOTHING_FOUND, False: Result.FOUND, None: Result.UNDECIDED}
 _BASES = {"length": "length", "difference": "length difference", "candidateLength": "own length"}
 
 
-def judge_section(judge: Json | None) -> Section:
+def judge_section(judge: JudgeAudit | None) -> Section:
     if judge is None:
         return Section(
             "judgeAudit", "Judge", [not_asked(title, "--judge-log") for title in (_POSITION, _LENGTH)]
         )
     checks = [
-        _check(_POSITION, judge, "position", _position(judge)),
-        _check(_LENGTH, judge, "verbosity", _length(judge)),
+        _check(_POSITION, judge, "positionBiasPassed", judge["positionReason"], _position(judge)),
+        _check(_LENGTH, judge, "verbosityBiasPassed", judge["verbosityReason"], _length(judge)),
     ]
-    tables = [
-        _groups(caption, judge[key])
-        for key, caption in (("byJudge", "By judge"), ("byModel", "By model"))
-        if len(judge[key]) > 1
-    ]
+    levels: dict[str, Sequence[JudgeRow]] = {"By judge": judge["byJudge"], "By model": judge["byModel"]}
+    tables = [_groups(caption, rows) for caption, rows in levels.items() if len(rows) > 1]
     return Section("judgeAudit", "Judge", checks, _facts(judge), tables)
 
 
-def _check(title: str, judge: Json, bias: str, figures: list[str]) -> Check:
-    flag, reason = f"{bias}BiasPassed", judge[f"{bias}Reason"]
+def _check(title: str, judge: JudgeAudit, flag: PassedKey, reason: str | None, figures: list[str]) -> Check:
     # The pooled figures can look well while one group fails.
     failing = sum(row[flag] is False for row in judge["byModel"])
     groups = (
-        [f"fails in {failing:,} of {len(judge['byModel']):,} groups"]
+        f"fails in {failing:,} of {len(judge['byModel']):,} groups"
         if failing and judge["byModel"][1:]
-        else []
+        else ""
     )
-    clauses = [*figures, *groups, *filter(None, [reason])]
-    return Check(title, _OUTCOMES[judge[flag]], " ".join(map(sentence, clauses)))
+    return Check(
+        title, _OUTCOMES[judge[flag]], " ".join(map(sentence, filter(None, [*figures, groups, reason])))
+    )
 
 
-def _position(judge: Json) -> list[str]:
+def _position(judge: JudgeAudit) -> list[str]:
     clauses = []
     if pairs := judge["totalPositionTests"]:
         rate = estimate(judge["positionInconsistencyRate"], judge["positionInconsistencyInterval"], percent)
         flips = f"{judge['inconsistentPositionCount']:,} of {counted(pairs, 'pair')}"
         clauses.append(f"the verdict changes with the order in {flips}: {rate}")
     if "lean" in judge["failedChecks"]:
-        lean = min(judge["leanTests"], key=lambda test: test["adjustedPValue"])
+        lean = min(judge["leanTests"], key=lambda test: test["adjustedPValue"] or 0)
         clauses.append(f"it leans to the answer shown {lean['toward']}")
     return clauses
 
 
-def _length(judge: Json) -> list[str]:
+def _length(judge: JudgeAudit) -> list[str]:
     fit, clauses = judge["lengthPreference"], []
     if fit and fit["longerWinRate"] is not None:
         rate = estimate(fit["longerWinRate"], fit["longerWinRateInterval"], percent)
@@ -64,7 +64,7 @@ def _length(judge: Json) -> list[str]:
     return clauses
 
 
-def _facts(judge: Json) -> list[tuple[str, str]]:
+def _facts(judge: JudgeAudit) -> list[tuple[str, str]]:
     limits = judge["limits"]
     facts: list[tuple[str, str]] = [("Judge", Name(judge["judgeModel"]))] if judge["judgeModel"] else []
     unusual = f"{judge['tieVerdicts']:,} tied and {judge['unparsedVerdicts']:,} unparsed"
@@ -85,8 +85,8 @@ def _facts(judge: Json) -> list[tuple[str, str]]:
     return [*facts, ("Limits", stated)]
 
 
-def _groups(caption: str, rows: list[Json]) -> Table:
-    flags = ("positionBiasPassed", "verbosityBiasPassed")
+def _groups(caption: str, rows: Sequence[JudgeRow]) -> Table:
+    flags: tuple[PassedKey, ...] = get_args(PassedKey)
     worst_first = sorted(rows, key=lambda row: sorted([False, None, True].index(row[flag]) for flag in flags))
     cells = [
         [
@@ -94,9 +94,7 @@ def _groups(caption: str, rows: list[Json]) -> Table:
             *(_OUTCOMES[row[flag]].value for flag in flags),
             whole(row["records"]),
             percent(row["positionInconsistencyRate"]),
-            NO_FIGURE
-            if row["verbosityScoreCorrelation"] is None
-            else f"{row['verbosityScoreCorrelation']:.2f}",
+            NO_FIGURE if (pearson := row["verbosityScoreCorrelation"]) is None else f"{pearson:.2f}",
         ]
         for row in worst_first
     ]

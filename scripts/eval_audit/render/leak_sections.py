@@ -1,51 +1,57 @@
 """What is said about text overlap, and about the score without the leaks."""
 
 from collections.abc import Callable, Iterator
+from typing import get_args
 
-from ..findings import counted
-from ..findings.overlap import overlap_issues
-from ..shapes import Json
-from .parts import Check, Outcome, Section, Table, not_asked
+from ..report.types import Report
+from ..report.types.leaks import CorpusScan, LeakCode, Quotation, State, StateCounts, Summary, UnreadPart
+from ..report.types.model import ScoreGroup, ScoreImpact
+from ..wording import counted
+from .parts import Check, Result, Section, Table, not_asked
 from .plain import Name, between, decimal, estimate, percent, sentence, whole
 
-STATES = {
+STATE_LABELS: dict[State, str] = {
     "leaked": "Leaked",
     "suspect": "Suspect",
     "background": "Background",
     "clean": "Not found",
     "unassessed": "Unassessed",
 }
-SCORE_GROUPS = {"all": "All items", "clean": STATES["clean"]} | {
-    state: STATES[state] for state in ("leaked", "suspect", "unassessed")
+SCORE_GROUPS: dict[ScoreGroup, str] = {
+    group: STATE_LABELS.get(group, "All items") for group in get_args(ScoreGroup)
 }
 _OVERLAP = "Text overlap"
 _IMPACT = "Score without leaks"
 _PARTLY_READ = "Part of the corpus was not read, so there may be more leaks."
 
 
-def overlap_section(report: Json) -> Section:
+def overlap_section(report: Report) -> Section:
     summary = report["summary"]
     if summary is None:
         return Section("summary", _OVERLAP, [not_asked(_OVERLAP, "--benchmark and --corpus")])
     files = sorted(summary["benchmarkFiles"], key=lambda file: (-file["leaked"], -file["suspect"]))
-    named = [("All", summary)] * (len(files) > 1) + [(Name(file["file"]), file) for file in files]
-    counts = [[name, *(whole(row[key]) for key in ("items", *STATES))] for name, row in named]
-    tables = [Table("Items by state", ["Benchmark", "Items", *STATES.values()], counts)]
+    named: list[tuple[str, StateCounts]] = [("All", summary)] if files[1:] else []
+    named += [(Name(file["file"]), file) for file in files]
+    counts = [
+        [name, whole(row["items"]), *(whole(row[state]) for state in STATE_LABELS)] for name, row in named
+    ]
+    tables = [Table("Items by state", ["Benchmark", "Items", *STATE_LABELS.values()], counts)]
     if report["corpusScan"]:
         tables += _scan_tables(report["corpusScan"])
     if report["canaryFound"] and (matches := report["canaryFound"]["matches"]):
         tables.append(Table("First places with the canary", ["Place"], [[place(match)] for match in matches]))
-    return Section("summary", _OVERLAP, [_overlap_check(report)], _overlap_facts(report), tables)
+    return Section(
+        "summary", _OVERLAP, [_overlap_check(report, summary)], _overlap_facts(report, summary), tables
+    )
 
 
-def _overlap_check(report: Json) -> Check:
-    kinds = {issue["kind"] for issue in overlap_issues(report)}
-    outcome = Outcome.FOUND if "finding" in kinds else Outcome.UNDECIDED if kinds else Outcome.NOTHING_FOUND
-    return Check(_OVERLAP, outcome, " ".join(_overlap_sentences(report)))
+def _overlap_check(report: Report, summary: Summary) -> Check:
+    kinds = {issue["kind"] for issue in report["issues"] if issue["code"] in get_args(LeakCode)}
+    outcome = Result.FOUND if "finding" in kinds else Result.UNDECIDED if kinds else Result.NOTHING_FOUND
+    return Check(_OVERLAP, outcome, " ".join(_overlap_sentences(report, summary)))
 
 
-def _overlap_sentences(report: Json) -> Iterator[str]:
-    summary = report["summary"]
+def _overlap_sentences(report: Report, summary: Summary) -> Iterator[str]:
     if assessed := summary["items"] - summary["unassessed"]:
         rate = estimate(summary["leaked"] / assessed, summary["leakRateInterval"], percent)
         yield f"{summary['leaked']:,} of {counted(assessed, 'assessed item')} leaked: {rate}."
@@ -62,12 +68,12 @@ def _overlap_sentences(report: Json) -> Iterator[str]:
         yield _PARTLY_READ
 
 
-def _partly_read(report: Json) -> bool:
+def _partly_read(report: Report) -> bool:
     scan = report["corpusScan"]
     return bool(scan and (scan["unreadCount"] or scan["missingShards"]))
 
 
-def _overlap_facts(report: Json) -> list[tuple[str, str]]:
+def _overlap_facts(report: Report, summary: Summary) -> list[tuple[str, str]]:
     settings, scan, cleaned = report["provenance"]["settings"], report["corpusScan"], report["cleanOutput"]
     limits = (
         f"more than {percent(settings['maxAllowedContaminationRatio'])} of an item's "
@@ -75,12 +81,16 @@ def _overlap_facts(report: Json) -> list[tuple[str, str]]:
     )
     searched = "only the excerpts in the audit file, if any"
     if scan:
-        sizes = (counted(scan[f"{noun}s"], noun) for noun in ("file", "document", "byte"))
+        sizes = (
+            counted(scan["files"], "file"),
+            counted(scan["documents"], "document"),
+            counted(scan["bytes"], "byte"),
+        )
         searched = ", ".join(sizes) + (f"; {counted(n, 'part')} unread" if (n := scan["unreadCount"]) else "")
     facts = [("Searched", searched), ("Limits", limits)]
     if settings["exactOnly"]:
         facts.append(("Near copies", "not searched for"))
-    if rules := report["summary"]["dirtyByPublishedRules"]:
+    if rules := summary["dirtyByPublishedRules"]:
         counts = f"{rules['gpt3']:,} by GPT-3's, {rules['palm']:,} by PaLM's, {rules['tulu3']:,} by Tülu 3's"
         facts.append(("Dirty by published rules", f"{counts} (counted in words, not model tokens)"))
     if report["canaryProvided"]:
@@ -96,7 +106,7 @@ def _overlap_facts(report: Json) -> list[tuple[str, str]]:
     return facts
 
 
-def _scan_tables(scan: Json) -> list[Table]:
+def _scan_tables(scan: CorpusScan) -> list[Table]:
     sources = [
         [Name(file["file"]), whole(file["leakingDocuments"]), whole(file["suspectDocuments"])]
         for file in scan["topFiles"]
@@ -111,19 +121,19 @@ def _scan_tables(scan: Json) -> list[Table]:
     return [table for table in tables if table.rows]
 
 
-def place(entry: Json) -> str:
+def place(entry: Quotation | UnreadPart) -> str:
     """Where a match or an unread part is."""
     if entry["file"] is None:
         return "the audit file's excerpt"
     return Name(entry["file"] + (f":{entry['line']:d}" if entry["line"] else ""))
 
 
-def score_format(impact: Json) -> Callable[[float | None], str]:
+def score_format(impact: ScoreImpact) -> Callable[[float | None], str]:
     """Only right-or-wrong scores are known to be shares."""
     return percent if impact["intervalMethod"] == "wilson" else decimal
 
 
-def impact_section(report: Json) -> Section:
+def impact_section(report: Report) -> Section:
     impact = report["scoreImpact"]
     if impact is None:
         return Section("scoreImpact", _IMPACT, [not_asked(_IMPACT, "--scores and --corpus")])
@@ -135,14 +145,14 @@ def impact_section(report: Json) -> Section:
     ]
     overall = f"{show(impact['score'])} on {counted(groups['all']['count'], 'item')}"
     if impact["cleanScore"] is None:
-        check = Check(_IMPACT, Outcome.UNDECIDED, f"{overall}. {sentence(impact['reason'])}")
+        check = Check(_IMPACT, Result.UNDECIDED, f"{overall}. {sentence(impact['reason'] or '')}")
     else:
         headline = (
             f"{show(impact['cleanScore'])} on the {groups['clean']['count']:,} not found, against {overall}."
         )
-        check = Check(_IMPACT, Outcome.MEASURED, headline)
+        check = Check(_IMPACT, Result.MEASURED, headline)
         if _partly_read(report):
-            check = Check(_IMPACT, Outcome.UNDECIDED, f"{headline} {_PARTLY_READ}")
+            check = Check(_IMPACT, Result.UNDECIDED, f"{headline} {_PARTLY_READ}")
     facts = [("Inflation", _inflation(impact))]
     if count := impact["backgroundCountedAsClean"]:
         facts.append(("Counted as not found", counted(count, "background item")))
@@ -150,7 +160,7 @@ def impact_section(report: Json) -> Section:
     return Section("scoreImpact", _IMPACT, [check], facts, [table])
 
 
-def _inflation(impact: Json) -> str:
+def _inflation(impact: ScoreImpact) -> str:
     reason = f"; {impact['reason']}" if impact["reason"] else ""
     if impact["inflation"] is None:
         return "unknown" + reason

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from ..findings import counted
-from ..shapes import Json
-from .highlight import Stretch, shared_stretches
-from .hits import QUOTED, Hits, hit_groups, measures
+from ..report.types import Issue, Note, Report
+from ..wording import counted
+from .highlight import Segment, shared_segments
 from .leak_sections import place
 from .markdown_text import code, fenced, prose, table_row
+from .matches import QUOTED, MatchGroup, match_groups, measures
 from .outline import FINDINGS, GAPS, NEXT, NOTES, PROVENANCE, Outline, outline
-from .parts import Outcome, Section, Table
+from .parts import Result, Section, Table
 from .plain import Name, cut, cut_name, one_line
 
 # In bytes of UTF-8, which are never fewer than characters however those are counted.
@@ -48,8 +48,8 @@ _ROOMS = (
 )
 
 
-def markdown(report: Json) -> str:
-    content, groups = outline(report), hit_groups(report)
+def markdown(report: Report) -> str:
+    content, groups = outline(report), match_groups(report)
     for room in _ROOMS:
         text = "\n\n".join(_Draft(room).blocks(report, content, groups)) + "\n"
         if len(text.encode()) < SIZE_LIMIT:
@@ -64,7 +64,7 @@ class _Draft:
         self.room = room
         self.left_out = Counter[str]()
 
-    def blocks(self, report: Json, content: Outline, groups: list[Hits]) -> Iterator[str]:
+    def blocks(self, report: Report, content: Outline, groups: list[MatchGroup]) -> Iterator[str]:
         yield f"# {content.verdict}: {self._text(content.subject)}"
         yield content.reason
         yield self._overview(content)
@@ -100,14 +100,14 @@ class _Draft:
         rows = [
             [
                 title,
-                f"**{outcome.value}**" if outcome is Outcome.FOUND else outcome.value,
+                f"**{outcome.value}**" if outcome is Result.FOUND else outcome.value,
                 self._text(headline),
             ]
             for title, outcome, headline in content.checks
         ]
         return _table(["Check", "Result", "Detail"], rows, 3)
 
-    def _entry(self, entry: Json) -> str:
+    def _entry(self, entry: Note) -> str:
         line = f"- {self._text(Name(entry['code']))}: {self._text(entry['message'])}"
         ids = self._first(entry["ids"], self.room.ids, "id")
         if not ids:
@@ -117,7 +117,7 @@ class _Draft:
             f" and {rest:,} more." if rest else "."
         )
 
-    def _steps(self, issues: list[Json]) -> list[str]:
+    def _steps(self, issues: list[Issue]) -> list[str]:
         first_with: dict[str, str] = {}
         for issue in issues:
             first_with.setdefault(issue["remedy"], issue["code"])
@@ -126,7 +126,7 @@ class _Draft:
             for number, (remedy, name) in enumerate(first_with.items(), 1)
         ]
 
-    def _matches(self, groups: list[Hits]) -> Iterator[str]:
+    def _matches(self, groups: list[MatchGroup]) -> Iterator[str]:
         if groups and self.room.matches:
             yield from ("## Matches", QUOTED)
         for group in groups:
@@ -137,7 +137,7 @@ class _Draft:
                 match = sample["matches"][0]
                 figures = self._text(", ".join(measures(sample)))
                 yield f"Item {self._text(Name(sample['id']))} in {self._text(place(match))}: {figures}."
-                item, source = (_quote(side, self.room.quote) for side in shared_stretches(sample))
+                item, source = (_quote(side, self.room.quote) for side in shared_segments(sample))
                 yield fenced([f"item:   {item}", f"source: {source}"])
 
     def _section(self, section: Section) -> Iterator[str]:
@@ -158,11 +158,11 @@ class _Draft:
         yield _table(table.head, [[*map(self._text, row)] for row in rows], table.labels)
 
 
-def _quote(stretches: list[Stretch], most: int) -> str:
+def _quote(segments: list[Segment], most: int) -> str:
     """Text that is too long starts at its longest shared stretch, so that both sides show the same place."""
-    pieces = [piece for piece, _ in stretches]
+    pieces = [piece for piece, _ in segments]
     if len(one_line("".join(pieces))) > most:
-        start = max(range(len(pieces)), key=lambda at: len(pieces[at]) * stretches[at][1])
+        start = max(range(len(pieces)), key=lambda at: len(pieces[at]) * segments[at][1])
         pieces[:start] = "…" if start else ""
     return cut(one_line("".join(pieces)), most)
 

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from ..shapes import Json
+from ..report.types.model import ChartedGap, ModelAudit, OrderingResult
 from .html_text import Markup, folded, tag
 from .model_section import TESTS, fresh_set_tests
 from .plain import decimal, percent
@@ -11,13 +11,11 @@ from .plot import BOTTOM, LEFT, RIGHT, TOP, Axis, box, figure, frame, legend, li
 _SETS = (("Benchmark", "series leaked"), ("Fresh set", "series clean dashed"))
 
 
-def model_charts(report: Json) -> list[Markup]:
-    model = report["modelAudit"]
+def model_charts(model: ModelAudit) -> list[Markup]:
     # Right-or-wrong scores make the poorest picture, so any other test leads.
-    tests = sorted(fresh_set_tests(model), key=lambda test: test["test"] == "score")
+    tests = sorted(fresh_set_tests(model), key=lambda pair: pair[0]["test"] == "score")
     pairs = [
-        [draw(TESTS[test["test"]], model["freshSet"][test["test"]]) for draw in (_distributions, _roc)]
-        for test in tests
+        [draw(TESTS[test["test"]], figures) for draw in (_distributions, _roc)] for test, figures in tests
     ]
     charts = pairs[0] if pairs else []
     if model["ordering"]:
@@ -27,9 +25,9 @@ def model_charts(report: Json) -> list[Markup]:
     return charts
 
 
-def _distributions(name: str, figures: Json) -> Markup:
+def _distributions(name: str, figures: ChartedGap) -> Markup:
     histogram = figures["histogram"]
-    shares = [[count / sum(histogram[key]) for count in histogram[key]] for key in ("benchmark", "fresh")]
+    shares = [[count / sum(side) for count in side] for side in (histogram["benchmark"], histogram["fresh"])]
     x = Axis(round_ticks(histogram["edges"]), LEFT, RIGHT)
     y = Axis(round_ticks([0, *shares[0], *shares[1]]), BOTTOM, TOP, share_text)
     marks = frame(x, name, y, "Share of the set") + legend(*_SETS)
@@ -47,7 +45,7 @@ def _distributions(name: str, figures: Json) -> Markup:
     return figure(f"{name}, benchmark against fresh set", caption, marks)
 
 
-def _roc(name: str, figures: Json) -> Markup:
+def _roc(name: str, figures: ChartedGap) -> Markup:
     ticks = round_ticks([0, 1])
     x, y = Axis(ticks, LEFT, RIGHT, share_text), Axis(ticks, BOTTOM, TOP, share_text)
     curve = zip(map(x.at, figures["roc"]["fpr"]), map(y.at, figures["roc"]["tpr"]))
@@ -63,7 +61,7 @@ def _roc(name: str, figures: Json) -> Markup:
     return figure("ROC curve", caption, marks)
 
 
-def _shards(ordering: Json) -> Markup:
+def _shards(ordering: OrderingResult) -> Markup:
     differences, total = ordering["shardDifferences"], ordering["shardCount"]
     count = len(differences)
     x = Axis(round_ticks([0, count], smallest_step=1), LEFT, RIGHT)

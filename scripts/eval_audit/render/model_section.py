@@ -1,41 +1,50 @@
 """What is said about the tests of the model itself."""
 
-from ..findings import counted
-from ..findings.model import TEST_NAMES
-from ..shapes import Json
-from .parts import Check, Outcome, Section, Table, not_asked
+from ..report.types.model import (
+    TEST_NAMES,
+    ChartedGap,
+    FreshSet,
+    ModelAudit,
+    OrderingResult,
+    TestResult,
+    figures_of,
+)
+from ..wording import counted
+from .parts import Check, Result, Section, Table, not_asked
 from .plain import NO_FIGURE, Name, between, decimal, p_value, sentence, whole
 
 TESTS = {test: name[0].upper() + name[1:] for test, name in TEST_NAMES.items()}
 _TITLE = "Memorisation"
 _FRESH_SET = "Memorisation (fresh set)"
 _ORDERING = "Memorisation (ordering)"
-_OUTCOMES = {"evidence": Outcome.FOUND, "not_detected": Outcome.NOTHING_FOUND, None: Outcome.UNDECIDED}
+_OUTCOMES = {"evidence": Result.FOUND, "not_detected": Result.NOTHING_FOUND, None: Result.UNDECIDED}
 
 
-def model_section(model: Json | None) -> Section:
-    checks = [
-        _fresh_set_check(model)
-        if model and model["freshSet"]
-        else not_asked(_FRESH_SET, "--scores and --fresh-scores"),
-        _ordering_check(model) if model and model["ordering"] else not_asked(_ORDERING, "--ordering"),
-    ]
+def model_section(model: ModelAudit | None) -> Section:
+    checks = [not_asked(_FRESH_SET, "--scores and --fresh-scores"), not_asked(_ORDERING, "--ordering")]
     if model is None:
         return Section("modelAudit", _TITLE, checks)
+    if model["freshSet"]:
+        checks[0] = _fresh_set_check(model["freshSet"], [test for test, _ in fresh_set_tests(model)])
+    if model["ordering"]:
+        checks[1] = _ordering_check(model["ordering"], model["tests"][-1])
     return Section("modelAudit", _TITLE, checks, _facts(model), _tables(model))
 
 
-def fresh_set_tests(model: Json) -> list[Json]:
+def fresh_set_tests(model: ModelAudit) -> list[tuple[TestResult, ChartedGap]]:
     """The tests that have figures, the smallest p-value first."""
-    tests = [test for test in model["tests"] if (model["freshSet"] or {}).get(test["test"])]
-    return sorted(tests, key=lambda test: model["freshSet"][test["test"]]["pValue"])
+    tests = [
+        (test, figures)
+        for test in model["tests"]
+        if (figures := figures_of(model, test)) and "auc" in figures
+    ]
+    return sorted(tests, key=lambda pair: pair[1]["pValue"])
 
 
-def _fresh_set_check(model: Json) -> Check:
-    fresh_set, tests = model["freshSet"], fresh_set_tests(model)
+def _fresh_set_check(fresh_set: FreshSet, tests: list[TestResult]) -> Check:
     outcome = _OUTCOMES[fresh_set["outcome"]]
-    if outcome is Outcome.NOTHING_FOUND and any(fresh_set["leftOutIds"].values()):
-        outcome = Outcome.UNDECIDED
+    if outcome is Result.NOTHING_FOUND and any(fresh_set["leftOutIds"].values()):
+        outcome = Result.UNDECIDED
     found = [test for test in tests if test["outcome"] == "evidence"]
     headline = (
         f"{len(found)} of {counted(len(tests), 'test')} found a gap between "
@@ -48,8 +57,7 @@ def _fresh_set_check(model: Json) -> Check:
     return Check(_FRESH_SET, outcome, headline + "." if tests else "No score could be compared.")
 
 
-def _ordering_check(model: Json) -> Check:
-    ordering, test = model["ordering"], model["tests"][-1]
+def _ordering_check(ordering: OrderingResult, test: TestResult) -> Check:
     side = "behind" if ordering["gap"] < 0 else "ahead of"
     headline = (
         f"The published order is {decimal(abs(ordering['gap']))} nats a shard {side} its shuffles, "
@@ -60,7 +68,7 @@ def _ordering_check(model: Json) -> Check:
     return Check(_ORDERING, _OUTCOMES[ordering["outcome"]], sentence(ordering["reason"] or headline))
 
 
-def _facts(model: Json) -> list[tuple[str, str]]:
+def _facts(model: ModelAudit) -> list[tuple[str, str]]:
     facts: list[tuple[str, str]] = [("Model", Name(model["model"]))] if model["model"] else []
     if model["tests"]:
         facts.append(
@@ -75,7 +83,7 @@ def _facts(model: Json) -> list[tuple[str, str]]:
     return facts
 
 
-def _tables(model: Json) -> list[Table]:
+def _tables(model: ModelAudit) -> list[Table]:
     head = ["Test", "Result", "Gap", "95% interval", "Detectable gap", "AUC", "Adjusted p"]
     tables = [Table("Tests", head, [_test_row(model, test) for test in model["tests"]], 2)]
     files = model["ordering"]["files"] if model["ordering"] else []
@@ -93,15 +101,15 @@ def _tables(model: Json) -> list[Table]:
     return [table for table in tables if table.rows]
 
 
-def _test_row(model: Json, test: Json) -> list[str]:
-    name = test["test"]
-    figures = (model if name == "ordering" else model["freshSet"])[name] or {}
+def _test_row(model: ModelAudit, test: TestResult) -> list[str]:
+    figures = figures_of(model, test)
+    compared = figures if figures and "auc" in figures else None
     return [
-        TESTS[name],
+        TESTS[test["test"]],
         _OUTCOMES[test["outcome"]].value,
-        decimal(figures.get("gap")),
-        between(figures.get("gapInterval"), decimal),
-        decimal(figures.get("minimumDetectableGap")),
-        f"{figures['auc']:.2f}" if "auc" in figures else NO_FIGURE,
+        decimal(figures and figures["gap"]),
+        between(compared and compared["gapInterval"], decimal),
+        decimal(figures and figures["minimumDetectableGap"]),
+        f"{compared['auc']:.2f}" if compared else NO_FIGURE,
         p_value(test["adjustedPValue"]),
     ]

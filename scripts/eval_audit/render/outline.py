@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from ..findings import counted
-from ..shapes import Json
+from ..report.types import Issue, Report
+from ..wording import counted
 from .judge_section import judge_section
 from .leak_sections import impact_section, overlap_section
 from .model_section import model_section
-from .parts import Check, Outcome, Section
+from .parts import Check, Result, Section
 from .plain import Name
 
 FINDINGS = "Findings"
@@ -24,14 +24,14 @@ class Outline(NamedTuple):
     verdict: str
     reason: str
     checks: list[Check]
-    findings: list[Json]
-    gaps: list[Json]
+    findings: list[Issue]
+    gaps: list[Issue]
     absent: str | None
     sections: list[Section]
     provenance: list[tuple[str, str]]
 
 
-def outline(report: Json) -> Outline:
+def outline(report: Report) -> Outline:
     sections = [
         overlap_section(report),
         impact_section(report),
@@ -39,10 +39,10 @@ def outline(report: Json) -> Outline:
         judge_section(report["judgeAudit"]),
     ]
     checks = [check for section in sections for check in section.checks]
-    checks.sort(key=lambda check: check.outcome is Outcome.ABSENT)
+    checks.sort(key=lambda check: check.outcome is Result.ABSENT)
     findings = [issue for issue in report["issues"] if issue["kind"] == "finding"]
     gaps = [issue for issue in report["issues"] if issue["kind"] != "finding"]
-    absent = "; ".join(check.title.lower() for check in checks if check.outcome is Outcome.ABSENT)
+    absent = "; ".join(check.title.lower() for check in checks if check.outcome is Result.ABSENT)
     return Outline(
         Name(report["evalSuite"] + (f", version {report['version']}" if report["version"] else "")),
         "Needs review" if report["issues"] else "Pass",
@@ -66,12 +66,12 @@ def _reason(findings: int, gaps: int) -> str:
     return "The checks that ran found nothing in the evidence supplied. That is not proof of absence."
 
 
-def _provenance(report: Json) -> list[tuple[str, str]]:
+def _provenance(report: Report) -> list[tuple[str, str]]:
     source = report["provenance"]
     facts = {
         "Observed": report["observedAt"],
         "Program": f"eval-contamination-audit {source['programVersion']}",
-        "Normaliser": report["summary"] and source["normaliser"],
+        "Normaliser": source["normaliser"] if report["summary"] else None,
         "Benchmark SHA-256": source["benchmarkSha256"],
         "Audit file SHA-256": source["auditFileSha256"],
     }

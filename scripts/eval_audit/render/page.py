@@ -4,11 +4,11 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 
-from ..shapes import Json
-from .hits import hit_groups
+from ..report.types import Note, Report
 from .html_text import NAME_LIMIT, Markup, folded, joined, table_html, tag
 from .judge_charts import judge_charts
 from .leak_charts import containment_chart, score_chart
+from .matches import match_groups
 from .model_charts import model_charts
 from .outline import FINDINGS, GAPS, NEXT, NOTES, PROVENANCE, Outline, outline
 from .page_matches import matches_html
@@ -16,12 +16,6 @@ from .page_style import STYLE
 from .parts import Section, Table
 from .plain import Name, cut, cut_name
 
-_CHARTS = {
-    "summary": containment_chart,
-    "scoreImpact": score_chart,
-    "modelAudit": model_charts,
-    "judgeAudit": judge_charts,
-}
 _HEAD = Markup(
     '<meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">'
     """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"""
@@ -32,7 +26,7 @@ _FOLDED_IDS = 2000
 _OPEN_ROWS = 12
 
 
-def html_page(report: Json) -> str:
+def html_page(report: Report) -> str:
     content = outline(report)
     parts = [(title, blocks) for title, blocks in _parts(report, content) if blocks]
     subject = cut_name(content.subject, NAME_LIMIT)
@@ -51,13 +45,20 @@ def _anchor(title: str) -> str:
     return title.lower().replace(" ", "-")
 
 
-def _parts(report: Json, content: Outline) -> Iterator[tuple[str, list[Markup]]]:
-    yield FINDINGS, [_entry(issue, "finding") for issue in content.findings]
+def _parts(report: Report, content: Outline) -> Iterator[tuple[str, list[Markup]]]:
+    yield FINDINGS, [_entry(issue, "finding", issue["remedy"]) for issue in content.findings]
     absent = [tag("div", tag("p", content.absent), class_="entry gap")] if content.absent else []
-    yield GAPS, [_entry(issue, "gap") for issue in content.gaps] + absent
+    yield GAPS, [_entry(issue, "gap", issue["remedy"]) for issue in content.gaps] + absent
+    impact, model, judge = report["scoreImpact"], report["modelAudit"], report["judgeAudit"]
+    charts = {
+        "summary": containment_chart(report),
+        "scoreImpact": score_chart(impact) if impact else [],
+        "modelAudit": model_charts(model) if model else [],
+        "judgeAudit": judge_charts(judge) if judge else [],
+    }
     for section in content.sections:
-        yield section.title, _section(section, report)
-    groups = hit_groups(report)
+        yield section.title, _section(section, charts[section.key])
+    groups = match_groups(report)
     yield "Matches", list(matches_html(groups)) if groups else []
     yield NOTES, [_entry(note, "note") for note in report["notes"]]
     settings = [
@@ -88,10 +89,10 @@ def _prose(text: str) -> Markup:
     return joined(tag("code", piece, class_="flag") if at % 2 else piece for at, piece in enumerate(pieces))
 
 
-def _entry(entry: Json, kind: str) -> Markup:
+def _entry(entry: Note, kind: str, remedy: str | None = None) -> Markup:
     lines = [tag("p", _prose(entry["message"]))]
-    if kind != "note":
-        lines.append(tag("p", tag("b", f"{NEXT}: "), _prose(entry["remedy"]), class_="aside"))
+    if remedy is not None:
+        lines.append(tag("p", tag("b", f"{NEXT}: "), _prose(remedy), class_="aside"))
     ids = entry["ids"]
     first = joined([Name(entry["code"]), ": " * bool(ids), _ids(ids, 0, _OPEN_IDS)])
     rest = _ids(ids, _OPEN_IDS, _FOLDED_IDS)
@@ -104,8 +105,8 @@ def _ids(ids: list[str], start: int, end: int) -> Markup:
     return joined([*names, f" and {len(ids) - end:,} more" if ids[end:] else ""])
 
 
-def _section(section: Section, report: Json) -> list[Markup]:
-    blocks = [tag("div", *_CHARTS[section.key](report), _facts(section.facts), class_="charts")]
+def _section(section: Section, charts: list[Markup]) -> list[Markup]:
+    blocks = [tag("div", *charts, _facts(section.facts), class_="charts")]
     for table in section.tables:
         blocks.append(table_html(table._replace(rows=table.rows[:_OPEN_ROWS])))
         if rest := table.rows[_OPEN_ROWS:]:

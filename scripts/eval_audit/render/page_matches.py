@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from ..shapes import Json
-from .highlight import Stretch, shared_stretches
-from .hits import QUOTED, Hits, measures
+from ..report.types.leaks import AuditedSample
+from .highlight import Segment, shared_segments
 from .html_text import Markup, folded, joined, table_html, tag
-from .leak_sections import STATES, place
+from .leak_sections import STATE_LABELS, place
+from .matches import QUOTED, MatchGroup, measures
 from .parts import Table
 from .plain import Name
 
@@ -18,14 +18,14 @@ _ROWS_A_FOLD = 2500
 _CONTEXT = 160
 
 
-def matches_html(groups: list[Hits]) -> Iterator[Markup]:
+def matches_html(groups: list[MatchGroup]) -> Iterator[Markup]:
     key = "Shared words are highlighted. The source is the item's best match, quoted only around that place."
     yield tag("p", f"{key} {QUOTED}", class_="aside")
     for group in groups:
         yield tag("div", *_group(group), class_=f"hits {group.state}", id=group.state)
 
 
-def _group(group: Hits) -> Iterator[Markup]:
+def _group(group: MatchGroup) -> Iterator[Markup]:
     samples = group.samples
     yield tag("h3", group.title, " ", tag("span", f"{len(samples):,}", class_="count"))
     yield tag("p", group.meaning, class_="aside")
@@ -41,7 +41,11 @@ def _group(group: Hits) -> Iterator[Markup]:
 
 
 def _folds(
-    samples: list[Json], start: int, size: int, manner: str, draw: Callable[[Sequence[Json]], Markup]
+    samples: list[AuditedSample],
+    start: int,
+    size: int,
+    manner: str,
+    draw: Callable[[Sequence[AuditedSample]], Markup],
 ) -> Iterator[Markup]:
     while start < len(samples):
         end = min((start // size + 1) * size, len(samples))
@@ -49,24 +53,24 @@ def _folds(
         start = end
 
 
-def _pairs(samples: Sequence[Json]) -> Markup:
+def _pairs(samples: Sequence[AuditedSample]) -> Markup:
     return joined(map(_pair, samples))
 
 
-def _pair(sample: Json) -> Markup:
+def _pair(sample: AuditedSample) -> Markup:
     match = sample["matches"][0]
-    item, source = shared_stretches(sample)
+    item, source = shared_segments(sample)
     row = [", row ", Name(match["rowId"])] if match["rowId"] else []
     return tag(
         "article",
-        tag("header", tag("b", STATES[sample["state"]]), " ", " · ".join(measures(sample))),
+        tag("header", tag("b", STATE_LABELS[sample["state"]]), " ", " · ".join(measures(sample))),
         _side(item, "Item ", Name(sample["id"])),
         _side(source, "Source: ", place(match), *row),
     )
 
 
-def _side(stretches: list[Stretch], *label: str) -> Markup:
-    text = (tag("mark", piece) if shared else _abridged(piece) for piece, shared in stretches)
+def _side(segments: list[Segment], *label: str) -> Markup:
+    text = (tag("mark", piece) if shared else _abridged(piece) for piece, shared in segments)
     return tag("div", tag("p", *label), tag("blockquote", *text, dir="auto"))
 
 
@@ -77,7 +81,7 @@ def _abridged(unshared: str) -> str:
     return f"{unshared[:_CONTEXT]} […] {unshared[-_CONTEXT:]}"
 
 
-def _rows(samples: Sequence[Json]) -> Markup:
+def _rows(samples: Sequence[AuditedSample]) -> Markup:
     rows = [
         [Name(sample["id"]), place(sample["matches"][0]), ", ".join(measures(sample))] for sample in samples
     ]

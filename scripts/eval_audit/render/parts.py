@@ -5,7 +5,7 @@ from enum import Enum
 from typing import NamedTuple
 
 
-class Outcome(Enum):
+class Result(Enum):
     FOUND = "Needs review"
     UNDECIDED = "Not settled"
     ABSENT = "Not assessed"
@@ -17,7 +17,7 @@ class Check(NamedTuple):
     """One line of the overview."""
 
     title: str
-    outcome: Outcome
+    outcome: Result
     headline: str
 
 
@@ -41,4 +41,4 @@ class Section(NamedTuple):
 
 
 def not_asked(title: str, flags: str) -> Check:
-    return Check(title, Outcome.ABSENT, f"Needs {flags}.")
+    return Check(title, Result.ABSENT, f"Needs {flags}.")

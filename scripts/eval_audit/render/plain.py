@@ -67,8 +67,10 @@ def between(interval: Sequence[float] | None, show: Callable[[float], str]) -> s
     return f"{show(interval[0])} to {show(interval[1])}" if interval else NO_FIGURE
 
 
-def estimate(value: float, interval: Sequence[float] | None, show: Callable[[float], str]) -> str:
-    return show(value) + (f" (95% interval {between(interval, show)})" if interval else "")
+def estimate(value: float | None, interval: Sequence[float] | None, show: Callable[[float], str]) -> str:
+    return (NO_FIGURE if value is None else show(value)) + (
+        f" (95% interval {between(interval, show)})" if interval else ""
+    )
 
 
 def sentence(clause: str) -> str:

@@ -1,140 +1,101 @@
-"""Runs the families of measures that were asked for, and puts their sections into one report."""
+"""Puts the measured sections, and the issues that follow from them, into one report."""
+
+from __future__ import annotations
 
 import os
-from argparse import Namespace
+from typing import TYPE_CHECKING, Literal
 
-from .. import __version__
-from ..audit_file import Audit, settings
-from ..combinations import paths_in
-from ..errors import InputError, listed
+from ..audit_file import OPTION_NAMES, JudgeInput, LeakSettings, ModelInput, Settings
+from ..evidence import Benchmark
 from ..findings import note
 from ..findings.overlap import overlap_issues, overlap_notes
-from ..leak_audit import Subject, leak_sections
-from ..measure.model.spec import EVIDENCE_FLAGS
 from ..measure.overlap.targets import RUN_LIMIT
-from ..shapes import Json
+from ..options import Options, flag_of
+from ..read.audit_file import AuditInput
+from ..shapes import keys_of
+from ..version import __version__
+from ..wording import listed
 from ..words.normaliser import NORMALISER
 
-FORMAT_VERSION = 1
+if TYPE_CHECKING:
+    from .types import Issue, Note, Report
+    from .types.judge import JudgeAudit
+    from .types.leaks import LeakSections
+    from .types.model import ModelAudit, ScoreImpact
 
-_LABELS = ("evalSuite", "version", "observedAt")
-_NO_LEAK_AUDIT = dict.fromkeys(
-    ["summary", "canaryFound", "corpusScan", "cleanOutput", "repeatedItems", "auditedSamples"]
-) | {"totalSamplesAudited": 0}
+
+FORMAT_VERSION: Literal[1] = 1
 
 
-def build_report(audit: Audit, subject: Subject, flags: Namespace) -> Json:
-    issues: list[Json] = []
-    notes: list[Json] = []
-    if audit.ignored_keys:
-        notes.append(note("ignored_keys", f"Unknown keys were ignored: {listed(audit.ignored_keys)}."))
-
-    # A bad log or score file should be refused before a long scan, not after it.
-    judge = None
-    if "judgeAudit" in audit.sections or flags.judge_log:
-        from ..measure.judge.section import judge_section
-
-        judge = judge_section(audit.values["judgeAudit"], flags)
-
-    if flags.corpus:
-        _rehearse_model(audit, subject, flags)
-
-    leaks = _NO_LEAK_AUDIT
-    if subject.items:
-        leaks = leak_sections(subject, audit, flags)
-        issues += overlap_issues(leaks)
-        notes += overlap_notes(leaks)
-
-    if judge:
-        from ..findings.judge import judge_issues, judge_notes
-
-        issues += judge_issues(judge)
-        notes += judge_notes(judge)
-
-    model, impact = _model_sections(audit, subject, flags, _states(leaks))
-    if model:
-        from ..findings.model import model_issues, model_notes
-
-        issues += model_issues(model)
-        notes += model_notes(model)
-
-    if not (subject.items or judge or model):
-        raise InputError(
-            "nothing to audit: give an audit file, --benchmark, --judge-log or --scores; see --help"
-        )
-    notes += _unused_settings(flags, {None: subject.items, "judgeAudit": judge, "modelAudit": model})
-    named = flags.benchmark or flags.judge_log or flags.ordering or [flags.scores or "audit"]
+def build_report(
+    options: Options,
+    given: AuditInput,
+    benchmark: Benchmark,
+    leaks: LeakSections,
+    judge: JudgeAudit | None,
+    model: ModelAudit | None,
+    impact: ScoreImpact | None,
+) -> Report:
+    settings = given.settings
+    issues, notes = findings_of(leaks, judge, model)
+    if given.ignored_keys:
+        notes.insert(0, note("ignored_keys", f"Unknown keys were ignored: {listed(given.ignored_keys)}."))
+    named = options.benchmark or options.judge_log or options.ordering or [options.scores or "audit"]
     return {
         "status": "review" if issues else "pass",
         "formatVersion": FORMAT_VERSION,
-        "evalSuite": audit.values["evalSuite"] or os.path.basename(named[0]),
-        "version": audit.values["version"],
-        "observedAt": audit.values["observedAt"],
-        "scope": _scope(audit, leaks, judge, model),
+        "evalSuite": settings["evalSuite"] or os.path.basename(named[0]),
+        "version": settings["version"],
+        "observedAt": settings["observedAt"],
+        "scope": _scope(settings, leaks, judge, model),
         "summary": leaks["summary"],
         "issues": sorted(issues, key=lambda issue: issue["kind"]),
-        "notes": notes,
+        "notes": notes + _unused_settings(options, leaks["summary"], judge, model),
         "provenance": {
             "programVersion": __version__,
             "normaliser": NORMALISER,
-            "auditFileSha256": audit.sha256,
-            "benchmarkSha256": subject.sha256,
-            "settings": audit.settings()
-            | {"verbatimRunLimit": RUN_LIMIT, "corpusFields": flags.corpus_field},
-            "ignoredKeys": audit.ignored_keys,
+            "auditFileSha256": given.sha256,
+            "benchmarkSha256": benchmark.sha256(),
+            "settings": {**settings, "verbatimRunLimit": RUN_LIMIT, "corpusFields": options.corpus_field},
+            "ignoredKeys": given.ignored_keys,
         },
-        "canaryProvided": bool(subject.canaries),
+        "canaryProvided": bool(benchmark.canaries),
         "canaryProtectionVerified": None,
         "scoreImpact": impact,
         "judgeAudit": judge,
         "modelAudit": model,
-    } | leaks
+        **leaks,
+    }
 
 
-def _model_sections(
-    audit: Audit, subject: Subject, flags: Namespace, states: dict[str, str] | None
-) -> tuple[Json | None, Json | None]:
-    asked = "modelAudit" in audit.sections
-    scored_benchmark = any(file["fields"] and file["fields"]["id"] == ["doc_id"] for file in subject.files)
-    if not (asked or scored_benchmark or any(getattr(flags, name) for name in EVIDENCE_FLAGS)):
-        for name in ("score_field", "write_item_scores"):
-            if getattr(flags, name):
-                raise InputError(f"--{name.replace('_', '-')} needs a model's results, such as --scores")
-        return None, None
-    from ..measure.model.section import model_sections
+def findings_of(
+    leaks: LeakSections, judge: JudgeAudit | None, model: ModelAudit | None
+) -> tuple[list[Issue], list[Note]]:
+    issues, notes = overlap_issues(leaks), overlap_notes(leaks)
+    if judge:
+        from ..findings.judge import judge_issues, judge_notes
 
-    return model_sections(audit.values["modelAudit"], asked, flags, subject.items, states)
+        issues, notes = issues + judge_issues(judge), notes + judge_notes(judge)
+    if model:
+        from ..findings.model import model_issues, model_notes
 
-
-def _rehearse_model(audit: Audit, subject: Subject, flags: Namespace) -> None:
-    """Raises what the model's files would raise after the scan, unless one is a pipe and cannot be reread."""
-    for path in paths_in(flags, EVIDENCE_FLAGS):
-        if path == "-" or (os.path.exists(path) and not os.path.isfile(path)):
-            return
-    writing_nothing = Namespace(**vars(flags) | {"write_item_scores": flags.write_item_scores and os.devnull})
-    _model_sections(audit, subject, writing_nothing, {item.id: "unassessed" for item in subject.items})
+        issues, notes = issues + model_issues(model), notes + model_notes(model)
+    return issues, notes
 
 
-def _states(leaks: Json) -> dict[str, str] | None:
-    """Each item's state by its id; None where no item was compared with anything."""
-    samples = leaks["auditedSamples"] or []
-    compared = any(sample["unassessedReason"] != "no_reference" for sample in samples)
-    return {sample["id"]: sample["state"] for sample in samples} if compared else None
-
-
-def _unused_settings(flags: Namespace, made: dict[str | None, object]) -> list[Json]:
-    """`made` holds what each section of settings was applied to."""
+def _unused_settings(options: Options, leaks: object, judge: object, model: object) -> list[Note]:
     unused = [
-        field.flag or ""
-        for section, field in settings()
-        if getattr(flags, field.key) is not None and not made[section] and field.key not in _LABELS
+        flag_of(OPTION_NAMES[key])
+        for part, section in ((LeakSettings, leaks), (JudgeInput, judge), (ModelInput, model))
+        for key in keys_of(part)
+        if key in options.settings and not section and key not in ("evalSuite", "version", "observedAt")
     ]
     message = f"These had no effect, because the evidence they apply to was not given: {', '.join(unused)}."
     return [note("unused_settings", message)] if unused else []
 
 
-def _scope(audit: Audit, leaks: Json, judge: Json | None, model: Json | None) -> str:
-    copies = "exact copies" if audit.values["exactOnly"] else "exact copies, and most near copies,"
+def _scope(settings: Settings, leaks: LeakSections, judge: object, model: object) -> str:
+    copies = "exact copies" if settings["exactOnly"] else "exact copies, and most near copies,"
     text = "the corpus" if leaks["corpusScan"] else "the excerpts"
     parts = {
         f"{copies} of the items in {text} supplied": leaks["summary"],

@@ -3,29 +3,44 @@
 import json
 import math
 from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import cast
 
-from ..errors import InputError, listed, shown
-from ..findings.judge import judge_issues
-from ..findings.model import model_issues
-from ..findings.overlap import overlap_issues
-from ..measure.overlap.results import STATES
+from ..errors import InputError
+from ..files import display_name
+from ..measure.overlap.results import state_counts
 from ..read.streams import open_stream
-from ..render.outline import outline
-from ..render.page import html_page
-from ..render.parts import Outcome
-from ..shapes import Json, mismatch
-from .build import FORMAT_VERSION
+from ..shapes import mismatch, parser
+from ..wording import listed, shown
+from .build import FORMAT_VERSION, findings_of
+from .types import Report
 
 _EXPECTED = "a report that --output saved"
+_DAMAGED = "the report is damaged: {}; run the audit again"
 
 
-def read_report(path: str) -> Json:
-    with open_stream(path, "--report") as stream:
-        name, data = stream.name, b"".join(stream.chunks)
+def read_report(path: str) -> Report:
+    with open_stream(path) as stream:
+        data = b"".join(stream.chunks)
+    with blaming(path):
+        report = _typed(_decoded(data))
+        _check_verdict(report)
+        _check_totals(report)
+    return report
+
+
+@contextmanager
+def blaming(path: str) -> Iterator[None]:
+    """Names the file in errors. Figures of the right types can still clash, as a rate does with no count."""
     try:
-        return _checked(_decoded(data))
+        yield
     except InputError as error:
-        raise InputError(f"{name}: {error}") from None
+        raise InputError(f"{display_name(path)}: {error}") from None
+    except (LookupError, TypeError, ValueError, ArithmeticError, AssertionError):
+        raise InputError(
+            f"{display_name(path)}: {_DAMAGED.format('its figures contradict each other')}"
+        ) from None
 
 
 def _decoded(data: bytes) -> object:
@@ -40,7 +55,7 @@ def _decoded(data: bytes) -> object:
     raise InputError(f"{cause}, expected {_EXPECTED}")
 
 
-def _object(pairs: list[tuple[str, object]]) -> Json:
+def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
     entries = dict(pairs)
     if len(entries) < len(pairs):
         key = Counter(key for key, _ in pairs).most_common(1)[0][0]
@@ -54,7 +69,7 @@ def _finite(digits: str) -> float:
     return number
 
 
-def _checked(report: object) -> Json:
+def _typed(report: object) -> Report:
     if not isinstance(report, dict):
         raise mismatch("", report, _EXPECTED)
     if report.get("status") == "invalid":
@@ -69,51 +84,45 @@ def _checked(report: object) -> Json:
     if type(version) is not int or version != FORMAT_VERSION:
         raise mismatch("formatVersion", version, f"{FORMAT_VERSION}; draw it with the program that saved it")
     try:
-        _check_verdict(report)
-        _check_totals(report)
-        # The page reads every value that any format shows, so drawing it is the test of their types.
-        html_page(report)
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
-        cause = (
-            f"{shown(error.args[0])} is missing or unknown"
-            if type(error) is KeyError
-            else "a value has the wrong form"
-        )
-        raise InputError(f"the report is damaged: {cause}; run the audit again") from None
-    return report
+        return cast(Report, parser(Report, saved=True)(report, "", []))
+    except InputError as error:
+        raise InputError(_DAMAGED.format(error)) from None
 
 
-def _check_verdict(report: Json) -> None:
-    for key in ("issues", "notes"):
-        if type(report[key]) is not list:
-            raise mismatch(key, report[key], "a list")
-    issues = report["issues"]
+def _check_verdict(report: Report) -> None:
+    issues, judge, model, impact = (
+        report["issues"],
+        report["judgeAudit"],
+        report["modelAudit"],
+        report["scoreImpact"],
+    )
     status = "review" if issues else "pass"
     if report["status"] != status:
         raise mismatch("status", report["status"], f"{status!r}, since issues holds {len(issues):,}")
-    issues_of = {"judgeAudit": judge_issues, "modelAudit": model_issues}
-    implied = [
-        issue for key, find in issues_of.items() if report[key] is not None for issue in find(report[key])
-    ]
-    if report["summary"] is not None:
-        implied += overlap_issues(report)
-    elif all(report[key] is None for key in issues_of):
+    if not (report["summary"] or judge or model):
         raise InputError("found no section with any evidence, expected at least one")
     stated = {(issue["code"], issue["kind"]) for issue in issues}
+    implied, _ = findings_of(report, judge, model)
     if lost := [issue["code"] for issue in implied if (issue["code"], issue["kind"]) not in stated]:
         raise InputError(
             f"issues: found none for {listed(lost)}, expected those that the report's figures imply"
         )
-    for check in () if issues else outline(report).checks:
-        if check.outcome in (Outcome.FOUND, Outcome.UNDECIDED):
-            raise mismatch("status", "pass", f"'review', since {check.title.lower()} did not pass")
+    outcomes = (
+        [part["outcome"] for part in (model, model["freshSet"], model["ordering"]) if part] if model else []
+    )
+    passed = {
+        "the score without leaks": not impact or impact["cleanScore"] is not None,
+        "memorisation": set(outcomes) <= {"not_detected"},
+        "judge position bias": not judge or judge["positionBiasPassed"],
+        "judge length bias": not judge or judge["verbosityBiasPassed"],
+    }
+    for check in () if issues else passed:
+        if not passed[check]:
+            raise mismatch("status", "pass", f"'review', since {check} did not pass")
 
 
-def _check_totals(report: Json) -> None:
-    samples = report["auditedSamples"] or []
-    if report["summary"] is None and not samples:
-        return
-    states = Counter(sample["state"] for sample in samples)
-    for key, count in ({"items": len(samples)} | {state: states[state] for state in STATES}).items():
-        if report["summary"][key] != count:
-            raise mismatch(f"summary.{key}", report["summary"][key], f"{count:,}, as in auditedSamples")
+def _check_totals(report: Report) -> None:
+    stated: Mapping[str, object] = report["summary"] or state_counts([])
+    for key, count in state_counts(report["auditedSamples"] or []).items():
+        if stated[key] != count:
+            raise mismatch(f"summary.{key}", stated[key], f"{count:,}, as in auditedSamples")

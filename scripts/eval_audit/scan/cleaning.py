@@ -1,32 +1,38 @@
 """Writing the corpus again without its leaking rows."""
 
+from __future__ import annotations
+
 import json
 import os
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
 from ..errors import InputError
-from ..files import open_binary
-from ..measure.overlap.exact import LEAK, SUSPECT
-from ..measure.overlap.tally import Removal, Tally
+from ..evidence import Item
+from ..files import is_within, open_binary
+from ..measure.overlap.tally import CANARY, LEAK, SUSPECT, Removal, Tally
 from ..read.compression import writer
-from ..read.corpus.filtering import without_rows
+from ..read.corpus.formats import format_of
 from ..read.corpus.listing import OWN_FOLDER, CorpusFile, Listing
 from ..read.streams import as_stored, open_stream
-from ..shapes import Json
+
+if TYPE_CHECKING:
+    from ..report.types.leaks import CleanOutput
+
 
 FORMAT_VERSION = 1
 
 
-class CleanOutput:
+class Cleaner:
     """Everything is written inside a hidden folder and moved into place at the end, the list last."""
 
     def __init__(self, folder: str, roots: Sequence[str], listing: Listing) -> None:
         self.folder, self.listing = folder, listing
         self.drafts = os.path.join(folder, OWN_FOLDER, "incomplete")
-        self.list = os.path.join(folder, OWN_FOLDER, "removed.json")
+        self.manifest = os.path.join(folder, OWN_FOLDER, "removed.json")
         _check_folder(folder, roots)
         self.names = _output_names(listing.files, len(roots) > 1)
 
@@ -44,7 +50,7 @@ class CleanOutput:
                 raise _unwritable(self.folder, error) from None
             raise
 
-    def write(self, tally: Tally, ids: Sequence[str], suspects: bool) -> Json:
+    def write(self, tally: Tally, items: Sequence[Item], suspects: bool) -> CleanOutput:
         """`suspects` says whether near copies go too. Returns the report's section."""
         by_file = defaultdict(list)
         for removal in sorted(set(tally.removals)):
@@ -52,7 +58,7 @@ class CleanOutput:
                 by_file[removal.place[0]].append(removal)
         left_out = [name for name, _ in self.listing.skipped]
         written: list[int] = []
-        entries: list[Json] = []
+        entries: list[object] = []
         for number, file in enumerate(self.listing.files):
             if any(not line for line, _ in tally.file(number).problems):
                 left_out.append(file.name)
@@ -60,14 +66,14 @@ class CleanOutput:
             written.append(number)
             if removals := by_file[number]:
                 by_lines = _rewrite(file, self._draft(number), removals)
-                entries += (_entry(file, removal, ids, by_lines) for removal in removals)
+                entries += (_entry(file, removal, items, by_lines) for removal in removals)
             else:
                 shutil.copyfile(file.path, self._draft(number))
         read = sum(tally.file(number).documents for number in written)
         removed = len({removal.place for number in written for removal in by_file[number]})
-        section = {
+        section: CleanOutput = {
             "folder": self.folder,
-            "list": self.list,
+            "list": self.manifest,
             "removes": "leaks and suspects" if suspects else "leaks",
             "read": read,
             "kept": max(0, read - removed),
@@ -90,15 +96,15 @@ class CleanOutput:
                     shutil.copyfileobj(pipe, spool)
                 self.listing.files[number] = file._replace(path=copy, root=copy, size=os.path.getsize(copy))
 
-    def _publish(self, written: list[int], section: Json, entries: list[Json]) -> None:
-        heading = json.dumps({"formatVersion": FORMAT_VERSION} | section).removesuffix("}")
+    def _publish(self, written: list[int], section: CleanOutput, entries: list[object]) -> None:
+        heading = json.dumps({"formatVersion": FORMAT_VERSION, **section}).removesuffix("}")
         with open(self._draft("list"), "w", encoding="utf-8") as output:
             output.writelines([heading, ', "rows": [\n', ",\n".join(map(json.dumps, entries)), "\n]}\n"])
         for number in written:
             target = os.path.join(self.folder, self.names[number])
             os.makedirs(os.path.dirname(target), exist_ok=True)
             os.replace(self._draft(number), target)
-        os.replace(self._draft("list"), self.list)
+        os.replace(self._draft("list"), self.manifest)
         shutil.rmtree(self.drafts)
 
     def _undo(self, existed: bool) -> None:
@@ -124,7 +130,7 @@ def _check_folder(folder: str, roots: Sequence[str]) -> None:
     except OSError as error:
         raise _unwritable(folder, error) from None
     for root in filter(os.path.isdir, roots):
-        if os.path.join(real, "").startswith(os.path.join(os.path.realpath(root), "")):
+        if is_within(real, root):
             raise InputError(
                 f"--clean-output: {folder} is inside the corpus {root}, expected a folder outside it"
             )
@@ -145,23 +151,23 @@ def _output_names(files: Sequence[CorpusFile], several_roots: bool) -> list[str]
 
 def _rewrite(file: CorpusFile, draft: str, removals: list[Removal]) -> bool:
     """Says whether lines were removed from a text, rather than rows."""
-    with open_stream(file.path, "--corpus", file.name) as stream:
-        by_lines, kept = without_rows(
-            stream,
-            {removal.place for removal in removals},
-            [span for removal in removals for span in removal.lines],
-        )
+    with open_stream(file.path, file.name) as stream:
+        form = format_of(stream)
+        lines = {
+            line for removal in removals for first, last in removal.lines for line in range(first, last + 1)
+        }
+        kept = form.without(stream, {removal.place for removal in removals}, lines)
         with open(draft, "wb") as stored, writer(stored, stream.compression) as output:
             for data in as_stored(stream, kept):
                 output.write(data)
-    return by_lines
+    return form.loses_lines
 
 
-def _entry(file: CorpusFile, removal: Removal, ids: Sequence[str], by_lines: bool) -> Json:
+def _entry(file: CorpusFile, removal: Removal, items: Sequence[Item], by_lines: bool) -> object:
     entry = {
         "file": file.name,
         "line": min(removal.lines)[0] if by_lines else removal.place[1],
-        "item": ids[removal.item] if removal.item >= 0 else None,
+        "item": None if removal.item == CANARY else items[removal.item].id,
         "reason": removal.kind,
     }
     return entry | {"lines": sorted(removal.lines)} if by_lines else entry

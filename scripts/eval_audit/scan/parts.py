@@ -2,17 +2,18 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from .. import __version__
-from ..errors import InputError, shown
+from ..errors import InputError
 from ..files import open_binary
-from ..measure.overlap.comparison import Overlap, Sizes
+from ..matcher import Matcher
+from ..measure.overlap.comparison import ItemSizes, Overlap
 from ..measure.overlap.tally import FileTally, ItemTally, Match, Quote, Sighting, Tally
 from ..read.corpus.listing import CorpusFile, Listing
-from ..shapes import Json
-from .work import Shard
+from ..version import __version__
+from ..wording import shown
+from ..words.normaliser import NORMALISER
 
 FORMAT = "eval-contamination-audit partial scan"
 FORMAT_VERSION = 1
@@ -20,20 +21,13 @@ FORMAT_VERSION = 1
 _ITEM_FIGURES = ("grams", "run", "covered", "documents", "answer")
 
 
-class Merged(NamedTuple):
-    tally: Tally
-    listing: Listing
-    missing: list[Shard]
-
-
-def part_json(tally: Tally, listing: Listing, shard: Shard, identity: Json) -> str:
-    """`identity` is what all parts must have in common with the merge: the items and the settings."""
+def part_json(tally: Tally, listing: Listing, shard: tuple[int, int], matcher: Matcher) -> str:
     content = {
         "shard": shard,
         "programVersion": __version__,
-        "identity": identity,
+        "identity": _identity(matcher),
         "listing": listing,
-        "hasLongDocument": tally.has_long_document,
+        "hasLongDocument": tally.has_comparable_document,
         "canaries": tally.canaries,
         "files": [
             [number, {name: getattr(file, name) for name in FileTally.__slots__}]
@@ -41,14 +35,15 @@ def part_json(tally: Tally, listing: Listing, shard: Shard, identity: Json) -> s
         ],
         # Masks are hexadecimal text: JSON readers limit the digits of a number.
         "items": [
-            [item, found.sizes, hex(found.anywhere), hex(found.eights), found.matches]
+            [item, found.sizes, hex(found.anywhere), hex(found.published_grams), found.matches]
             + [getattr(found, name) for name in _ITEM_FIGURES]
             for item, found in sorted(tally.items.items())
         ],
         "open": [
-            [place, item, [*map(hex, sighting.overlap[:4]), *sighting.overlap[4:]], *sighting[1:6]]
+            [place, item, [*map(hex, seen.overlap[:4]), *seen.overlap[4:]], *seen.near[1::-1], *rest]
             for place, sightings in sorted(tally.open.items())
-            for item, sighting in sorted(sightings.items())
+            for item, seen in sorted(sightings.items())
+            for rest in [(seen.answer, seen.quote, seen.quote_rank)]
         ],
     }
     envelope = {
@@ -60,8 +55,9 @@ def part_json(tally: Tally, listing: Listing, shard: Shard, identity: Json) -> s
     return json.dumps(envelope) + "\n"
 
 
-def merge_parts(paths: Sequence[str], identity: Json) -> Merged:
-    tally, seen, first = Tally(), dict[int, str](), None
+def merge_parts(paths: Sequence[str], matcher: Matcher) -> tuple[Tally, Listing, list[str]]:
+    """The shards that are missing come last."""
+    tally, seen, first, identity = Tally(), dict[int, str](), None, _identity(matcher)
     for path in paths:
         content = _load(path)
         first = first or content
@@ -90,19 +86,27 @@ def merge_parts(paths: Sequence[str], identity: Json) -> Merged:
         tally.merge(_tally(content))
     assert first is not None
     files, skipped, hidden = first["listing"]
-    listing = Listing(
-        [CorpusFile(*file) for file in files], [(name, reason) for name, reason in skipped], hidden
-    )
-    return Merged(
-        tally, listing, [Shard(number, total) for number in range(1, total + 1) if number not in seen]
-    )
+    listing = Listing([CorpusFile(*file) for file in files], skipped, hidden)
+    return tally, listing, [f"{number}/{total}" for number in range(1, total + 1) if number not in seen]
 
 
-def _digest(content: Json) -> str:
+def _identity(matcher: Matcher) -> dict[str, object]:
+    """All that decides what a scan finds, apart from the corpus."""
+    settings: Mapping[str, object] = matcher.settings
+    return {
+        "benchmarkSha256": matcher.benchmark.sha256(),
+        "normaliser": NORMALISER,
+        **{key: settings[key] for key in ("ngramSize", "maxAllowedContaminationRatio", "exactOnly")},
+        "canaryGuid": [canary.id for canary in matcher.benchmark.canaries],
+        "corpusFields": matcher.corpus_fields,
+    }
+
+
+def _digest(content: object) -> str:
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()
 
 
-def _load(path: str) -> Json:
+def _load(path: str) -> Any:
     with open_binary(path) as file:
         try:
             envelope = json.load(file)
@@ -114,32 +118,31 @@ def _load(path: str) -> Json:
         raise InputError(
             f"{path}: formatVersion: found {shown(envelope.get('formatVersion'))}, expected {FORMAT_VERSION}"
         )
-    content: Json = envelope.get("content", {})
+    content = envelope.get("content", {})
     if envelope.get("sha256") != _digest(content):
         raise InputError(f"{path}: the part was changed or damaged after it was saved; run its shard again")
     return content
 
 
-def _tally(content: Json) -> Tally:
+def _tally(content: Any) -> Tally:
     tally = Tally()
-    tally.has_long_document = content["hasLongDocument"]
+    tally.has_comparable_document = content["hasLongDocument"]
     tally.canaries = [(tuple(place), Quote(*quote)) for place, quote in content["canaries"]]
     for number, figures in content["files"]:
         for name, value in figures.items():
             setattr(tally.file(number), name, list(map(tuple, value)) if name == "problems" else value)
-    for item, sizes, anywhere, eights, matches, *figures in content["items"]:
-        found = tally.items[item] = ItemTally(Sizes(*sizes))
-        found.anywhere, found.eights = int(anywhere, 16), int(eights, 16)
+    for item, sizes, anywhere, published, matches, *figures in content["items"]:
+        found = tally.items[item] = ItemTally(ItemSizes(*sizes))
+        found.anywhere, found.published_grams = int(anywhere, 16), int(published, 16)
         found.matches = list(map(_match, matches))
         for name, value in zip(_ITEM_FIGURES, figures):
             setattr(found, name, value)
     for place, item, overlap, kind, similarity, answer, quote, rank in content["open"]:
         overlap[:4] = [int(mask, 16) for mask in overlap[:4]]
-        tally.hold(
-            tuple(place),
-            item,
-            Sighting(Overlap(*overlap), kind, similarity, answer, Quote(*quote), tuple(rank)),
-        )
+        seen = Sighting(Overlap(*overlap))
+        seen.near, seen.answer = (similarity, kind, (0, 0)), answer
+        seen.quote, seen.quote_rank = Quote(*quote), tuple(rank)
+        tally.hold(tuple(place), item, seen)
     return tally
 
 

@@ -21,18 +21,19 @@ from .work import Progress, Task, Worker
 _ITEMS_AT_ONCE = 500
 
 
-def run_pool(
-    worker: Worker, rebuild: Callable[[], Worker], tasks: Iterator[Task], size: int, progress: Progress
-) -> Tally:
-    """A forked process inherits `worker`; a spawned one calls `rebuild`."""
+def can_start_processes() -> bool:
+    """A worker of the caller's own pool cannot."""
+    return not multiprocessing.current_process().daemon
+
+
+def run_pool(new_worker: Callable[[], Worker], tasks: Iterator[Task], size: int, progress: Progress) -> Tally:
     default = "fork" if sys.platform == "linux" else "spawn"
     context = multiprocessing.get_context(multiprocessing.get_start_method(allow_none=True) or default)
-    source = worker if context.get_start_method() == "fork" else rebuild
     processes, pipes = [], []
     try:
         for _ in range(size):
             ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs, source), daemon=True)  # type: ignore[attr-defined]
+            process = context.Process(target=_serve, args=(theirs, new_worker), daemon=True)  # type: ignore[attr-defined]
             process.start()
             theirs.close()
             processes.append(process)
@@ -45,6 +46,8 @@ def run_pool(
     finally:
         for process in processes:
             process.kill()
+        for process in processes:
+            process.join()
 
 
 def _feed(pipes: list[Any], tasks: Iterator[Task], progress: Progress) -> Tally:
@@ -69,24 +72,24 @@ def _feed(pipes: list[Any], tasks: Iterator[Task], progress: Progress) -> Tally:
     return tally
 
 
-def _serve(pipe: Connection, source: Worker | Callable[[], Worker]) -> None:
+def _serve(pipe: Connection, new_worker: Callable[[], Worker]) -> None:
     # The parent answers Ctrl-C by killing every worker.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     gc.disable()
     try:
-        worker = source if isinstance(source, Worker) else source()
+        worker = new_worker()
         pipe.send(None)
         while (task := pipe.recv()) is not None:
             worker.do(task, pipe.send)
             pipe.send(None)
-        tally = worker.finish()
+        tally = worker.flush()
         # Sent whole, the findings of a corpus full of leaks would be in memory several times over.
         while len(tally.items) > _ITEMS_AT_ONCE:
             pipe.send(dict(tally.items.popitem() for _ in range(_ITEMS_AT_ONCE)))
         pipe.send(tally)
     except InputError as error:
-        pipe.send(InputError(str(error)))
+        pipe.send(error)
     except (EOFError, ConnectionError):
         pass
     except Exception as error:

@@ -1,85 +1,96 @@
-"""The corpus side of an audit, as the flags ask for it: a scan, a shard of one, or a merge of shards."""
+"""The corpus side of an audit: a scan, a shard of one, or a merge of shards."""
 
-import re
-from argparse import Namespace
-from typing import NamedTuple
+from __future__ import annotations
 
-from ..errors import InputError, shown
+import os
+from contextlib import nullcontext
+from functools import partial
+from itertools import chain, islice
+from typing import TYPE_CHECKING
+
+from ..errors import InputError
+from ..matcher import Matcher
 from ..measure.overlap.recorder import Recorder
-from ..measure.overlap.search import Search
 from ..measure.overlap.tally import Tally
-from ..read.corpus.listing import Listing, list_corpus
-from ..shapes import Json, plain_name
-from .local import all_cores, scan_files
-from .work import Shard
+from ..options import Options
+from ..read.corpus.listing import CorpusFile, Listing, list_corpus
+from .cleaning import Cleaner
+from .parts import merge_parts, part_json
+from .progress import ProgressLine
+from .work import Worker, cost, read_settings, tasks
 
-_WHOLE = Shard(1, 1)
+if TYPE_CHECKING:
+    from ..report.types.leaks import CleanOutput, CorpusScan
+
+
+# Below this many bytes, starting processes costs more than they save.
+_SMALL_JOB = 4 * 2**20
 _TOP_FILES = 10
 _LISTED = 1000
 
 
-class Scan(NamedTuple):
-    tally: Tally
-    names: list[str]
-    section: Json
-    cleaned: Json | None
-
-
-def run_scan(search: Search, flags: Namespace, identity: Json) -> Scan:
-    missing: list[Shard] = []
-    cleaned = None
-    if flags.merge:
-        from .parts import merge_parts
-
-        tally, listing, missing = merge_parts(flags.merge, identity)
-        _close(search, tally, False)
-    elif flags.clean_output:
-        from .cleaning import CleanOutput
-
-        listing = list_corpus(flags.corpus)
-        output = CleanOutput(flags.clean_output, flags.corpus, listing)
-        with output.prepared():
-            tally = _close(search, _scan(search, listing, flags, _WHOLE), True)
-            cleaned = output.write(
-                tally, [target.item.id for target in search.targets], flags.remove == "suspects"
-            )
+def run_scan(
+    matcher: Matcher, options: Options, into: Tally
+) -> tuple[list[str], CorpusScan, CleanOutput | None]:
+    """Adds the findings to a tally. Returns the files' names, and the report's sections."""
+    cleaner, cleaned, missing = None, None, list[str]()
+    if options.merge:
+        tally, listing, missing = merge_parts(options.merge, matcher)
     else:
-        listing = list_corpus(flags.corpus)
-        tally = _close(search, _scan(search, listing, flags, _WHOLE), False)
-    return Scan(tally, [file.name for file in listing.files], _section(tally, listing, missing), cleaned)
+        listing = list_corpus(options.corpus or [])
+    if options.clean_output:
+        cleaner = Cleaner(options.clean_output, options.corpus or [], listing)
+    with cleaner.prepared() if cleaner else nullcontext():
+        # Long documents whose parts went to different workers are judged here.
+        recorder = Recorder(matcher.items, bool(cleaner))
+        recorder.tally = tally = tally if options.merge else _scan(matcher, listing.files, options)
+        for place in sorted(tally.open):
+            recorder.close(place)
+        if cleaner:
+            cleaned = cleaner.write(tally, matcher.benchmark.items, options.remove == "suspects")
+    into.merge(tally)
+    return [file.name for file in listing.files], _section(tally, listing, missing), cleaned
 
 
-def scan_shard(search: Search, flags: Namespace, identity: Json) -> str:
+def scan_shard(matcher: Matcher, options: Options) -> str:
     """The text of the part to save."""
-    from .parts import part_json
-
-    numbers = re.fullmatch(r"(\d{1,6})/(\d{1,6})", flags.shard)
-    if not numbers or not 1 <= int(numbers[1]) <= int(numbers[2]):
-        raise InputError(f"--shard: found {shown(flags.shard)}, expected I/N with I from 1 to N, such as 3/8")
-    shard, listing = Shard(int(numbers[1]), int(numbers[2])), list_corpus(flags.corpus)
+    listing = list_corpus(options.corpus or [])
     for file in listing.files:
         if file.size is None:
             raise InputError(f"--shard: {file.name} is a pipe, expected files that every shard can read")
-    return part_json(_scan(search, listing, flags, shard), listing, shard, identity)
+    return part_json(_scan(matcher, listing.files, options), listing, options.shard, matcher)
 
 
-def _scan(search: Search, listing: Listing, flags: Namespace, shard: Shard) -> Tally:
-    fields = [plain_name(field) for field in flags.corpus_field or ()]
-    return scan_files(
-        search, listing.files, fields, shard, flags.workers or all_cores(), bool(flags.clean_output)
-    )
+def _scan(matcher: Matcher, files: list[CorpusFile], options: Options) -> Tally:
+    matcher.finders()
+    settings, shards = read_settings(matcher), options.shard[1]
+    new_worker = partial(Worker, matcher, settings, bool(options.clean_output))
+    is_small = sum(cost(file) for file in files if file.size is not None) // shards < _SMALL_JOB
+    piped = any(file.size is None for file in files)
+    workers = 1 if is_small and not piped else options.workers or _all_cores()
+    work = tasks(files, settings, workers, *options.shard)
+    line = ProgressLine(None if piped else sum(file.size or 0 for file in files) // shards)
+    try:
+        # A pipe's size shows only once it has been read.
+        first = list(islice(work, 4)) if is_small else []
+        if workers > 1 and not (is_small and len(first) < 4):
+            from .pool import can_start_processes, run_pool
+
+            if can_start_processes():
+                return run_pool(new_worker, chain(first, work), workers, line.advance)
+        worker = new_worker()
+        for task in chain(first, work):
+            worker.do(task, line.advance)
+        return worker.flush()
+    finally:
+        line.clear()
 
 
-def _close(search: Search, tally: Tally, cleaning: bool) -> Tally:
-    """Judges the long documents whose parts went to different workers."""
-    recorder = Recorder(search.exact, cleaning)
-    recorder.tally = tally
-    for place in sorted(tally.open):
-        recorder.close(place)
-    return tally
+def _all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _section(tally: Tally, listing: Listing, missing: list[Shard]) -> Json:
+def _section(tally: Tally, listing: Listing, missing: list[str]) -> CorpusScan:
     files = [(file, tally.file(number)) for number, file in enumerate(listing.files)]
     documents = sum(found.documents for _, found in files)
     unread = [(name, 0, reason) for name, reason in listing.skipped]
@@ -103,7 +114,7 @@ def _section(tally: Tally, listing: Listing, missing: list[Shard]) -> Json:
         "suspectDocuments": sum(found.suspect for _, found in files),
         "unreadCount": sum(not line for _, line, _ in unread)
         + sum(found.problem_count for _, found in files),
-        "missingShards": [f"{number}/{total}" for number, total in missing],
+        "missingShards": missing,
         "topFiles": [
             {"file": file.name, "leakingDocuments": found.leaking, "suspectDocuments": found.suspect}
             for file, found in leaking[:_TOP_FILES]

@@ -17,9 +17,8 @@ _ATOMS = r"[\u3000-\u9fff\u0e00-\u0eff\uff0c\uff1a\uff1f]|[^\s\u3000-\u9fff\u0e0
 
 
 class Document:
-    def __init__(self, text: str, spaced: bytes) -> None:
-        self.text = text
-        self.words = spaced.split()
+    def __init__(self, text: str, words: list[bytes] | None = None) -> None:
+        self.text, self.words = text, words_of(text) if words is None else words
 
     @cached_property
     def joined(self) -> bytes:

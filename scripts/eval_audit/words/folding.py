@@ -4,12 +4,14 @@ Each character is folded alone, fully decomposed and with its reorderable marks 
 form of a text gives the same bytes.
 """
 
+import codecs
 import re
 import unicodedata
 from functools import lru_cache
 from typing import Any
 
-from .normaliser import WORD
+# Lengths are in twentieths of a word, because a character of an unspaced script is less than a word.
+WORD_WEIGHT = 20
 
 # Scripts written without spaces. Each letter is a token, with a weight that makes a limit in words mean about
 # as much text as in English.
@@ -31,13 +33,13 @@ _SPECIAL = {
     **dict(zip("авекмнорстухіјѕοı", "abekmhopctyxijsoi")),  # letters that pass for Latin ones
 }
 # UTF-8 that was read as Windows-1252: a lead byte, then bytes from 0x80 to 0xBF.
-_CP1252 = {ord(bytes([byte]).decode("cp1252", "ignore") or chr(byte)): byte for byte in range(0x80, 0xA0)}
+_CP1252 = dict(zip(map(ord, "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ"), range(0x80, 0xA0)))
 _FOLLOWING = "[\x80-\xbf" + "".join(map(chr, _CP1252)) + "]"
-_repair_mojibake = re.compile(f"[ÂÃ]{_FOLLOWING}|â{_FOLLOWING}{{2}}").sub
+_MOJIBAKE = f"[ÂÃ]{_FOLLOWING}|â{_FOLLOWING}{{2}}"
 
 
 def _script_weight(character: str) -> int:
-    return next((weight for low, high, weight in _UNSPACED if low <= ord(character) <= high), WORD)
+    return next((weight for low, high, weight in _UNSPACED if low <= ord(character) <= high), WORD_WEIGHT)
 
 
 @lru_cache(maxsize=2**16)
@@ -53,7 +55,7 @@ def _fold_part(part: str) -> str:
         return ""
     if category == "Nd":
         return str(unicodedata.decimal(part))
-    if _script_weight(part) != WORD:
+    if _script_weight(part) != WORD_WEIGHT:
         return {"L": f" {part} ", "N": f" {part} ", "M": ""}.get(category[0], " ")
     return part if category[0] in "LMN" else " "
 
@@ -73,22 +75,21 @@ def _reread(found: re.Match[str]) -> str:
     return found[0].translate(_CP1252).encode("latin-1").decode(errors="replace")
 
 
-def fold(stretch: str) -> bytes:
-    if "â" in stretch or "Ã" in stretch or "Â" in stretch:
-        stretch = _repair_mojibake(_reread, stretch)
-    return stretch.translate(_FOLDS).encode()
-
-
 _short_folds: dict[str, bytes] = {}
 
 
-def fold_error(error: Any) -> tuple[bytes, int]:
-    """The handler for a UnicodeEncodeError."""
+def _fold_stretch(error: Any) -> tuple[bytes, int]:
     end = error.end
     stretch = error.object[error.start : end]
     if stretch in _short_folds:
         return _short_folds[stretch], end
-    folded = fold(stretch)
+    is_misread = "â" in stretch or "Ã" in stretch or "Â" in stretch
+    folded = (re.sub(_MOJIBAKE, _reread, stretch) if is_misread else stretch).translate(_FOLDS).encode()
     if len(stretch) < 12 and len(_short_folds) < 2**16:
         _short_folds[stretch] = folded
     return folded, end
+
+
+# The ASCII encoder copies ASCII at full speed, and calls its error handler for the stretches between.
+FOLD = "eval_audit.fold"
+codecs.register_error(FOLD, _fold_stretch)

@@ -6,6 +6,8 @@ Each pattern starts with one fixed byte, which the regular expression engine fin
 import re
 from functools import lru_cache
 
+from .folding import FOLD
+
 _GREEK_NAMES = """
 alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi
 psi omega
@@ -23,15 +25,11 @@ _SILENT = frozenset(_SILENT_NAMES.split())
 _INLINE_TAGS = rb"b|i|u|em|strong|mark|code|span|sub|sup|p|br ?|div|li|ul|ol|td|tr"
 
 
-def _folded(text: str) -> bytes:
-    return text.encode("ascii", "eval_audit.fold")
-
-
 @lru_cache(maxsize=4096)
 def _entity(written: bytes) -> bytes:
     from html import unescape
 
-    return _folded(unescape(unescape(written.decode())))  # escaped twice is common: &amp;#39;
+    return unescape(unescape(written.decode())).encode("ascii", FOLD)  # escaped twice is common: &amp;#39;
 
 
 @lru_cache(maxsize=4096)
@@ -40,10 +38,10 @@ def _escape(written: bytes) -> bytes:
     name = written.lstrip(b"\\").decode()
     if re.match("u[0-9a-fA-F]{4}", name):
         units = bytes.fromhex(re.sub(r"\\*u", "", name))
-        return _folded(units.decode("utf-16-be", "replace"))
+        return units.decode("utf-16-be", "replace").encode("ascii", FOLD)
     command = name.lower().removeprefix("var")
     if command in _GREEK:
-        return _folded(f" {_GREEK[command]} ")
+        return f" {_GREEK[command]} ".encode("ascii", FOLD)
     if command in _SILENT:
         return b" "
     return b" " + (name[1:] if name[0] in "nrt" and name not in ("tan", "tanh") else name).encode()

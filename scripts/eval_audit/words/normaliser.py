@@ -1,8 +1,10 @@
 """The normaliser: text in, comparable words out, with no Python-level step per word."""
 
-import codecs
 import re
 from collections.abc import Iterable
+
+from .folding import FOLD, WORD_WEIGHT, weight_of
+from .markup import without_markup
 
 NORMALISER = "words-1"
 
@@ -13,33 +15,15 @@ LOWER_CASE = bytes(
     byte if byte > 127 else ord(chr(byte).lower() if chr(byte).isalnum() else " ") for byte in range(256)
 )
 
-# Lengths are in twentieths of a word, because a character of an unspaced script is less than a word.
-WORD = 20
 
 # As in 1,000,000, the Indian 10,00,000 and LaTeX's 1{,}000.
 _split_at_thousands = re.compile(rb",(?:(?<=\d,)|(?<=\d\{,)\})(?=(?:\d\d,){0,8}\d{3}(?!\d))").split
 
 
-def _fold_stretch(error: UnicodeError) -> tuple[bytes, int]:
-    """Loads the Unicode tables on first need; from then on the encoder calls them directly."""
-    from .folding import fold_error
-
-    codecs.register_error("eval_audit.fold", fold_error)
-    return fold_error(error)
-
-
-# The ASCII encoder copies ASCII at full speed, and calls its error handler for the stretches between.
-codecs.register_error("eval_audit.fold", _fold_stretch)
-
-
 def folded(texts: Iterable[str]) -> bytes:
     """The texts with BORDER between them, normalised but for ASCII case and punctuation."""
-    data = (b" " + BORDER + b" ").join([text.encode("ascii", "eval_audit.fold") for text in texts])
-    if b"&" in data or b"\\" in data or b"<" in data or b"]" in data:
-        from .markup import without_markup
-
-        data = without_markup(data)
-    return b"".join([part.removesuffix(b"{") for part in _split_at_thousands(data)])
+    data = (b" " + BORDER + b" ").join([text.encode("ascii", FOLD) for text in texts])
+    return b"".join([part.removesuffix(b"{") for part in _split_at_thousands(without_markup(data))])
 
 
 def spaced(data: bytes) -> bytes:
@@ -61,13 +45,9 @@ def words_of(text: str) -> list[bytes]:
 
 
 def weights_of(words: list[bytes]) -> list[int]:
-    if b"".join(words).isascii():
-        return [WORD] * len(words)
-    from .folding import weight_of
-
-    return list(map(weight_of, words))
+    return [WORD_WEIGHT] * len(words) if b"".join(words).isascii() else list(map(weight_of, words))
 
 
 def length_of(text: bytes) -> int:
     """The weight of a normalised text."""
-    return len(text.split()) * WORD if text.isascii() else sum(weights_of(text.split()))
+    return len(text.split()) * WORD_WEIGHT if text.isascii() else sum(weights_of(text.split()))

@@ -1,21 +1,28 @@
 """How score moves with length: Pearson and Spearman, and the points to draw."""
 
+from __future__ import annotations
+
 import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from operator import mul
+from typing import TYPE_CHECKING
 
-from ...shapes import Json
-from ..stats import Z_95, Interval, ranks, t_upper_tail
-from .evidence import Group, joined
+from ...shapes import Interval
+from ..stats import Z_95, ranks, t_upper_tail
+from .groups import Group, joined
 from .position import hypothesis_test
+
+if TYPE_CHECKING:
+    from ...report.types.judge import Basis, Correlation, LengthBin, LengthChart, LengthUnit
+
 
 CHART_POINTS, CHART_BINS = 200, 10
 # Reported for comparison only: in a pair, the other answer's length matters as much.
-UNLIMITED_BASIS = "candidateLength"
+UNLIMITED_BASIS: Basis = "candidateLength"
 
 
-def measure_correlations(groups: list[Group]) -> list[Json]:
+def measure_correlations(groups: list[Group]) -> list[Correlation]:
     """One entry for each kind of evidence, since they cannot be pooled. The largest comes first."""
     limited, others = [], []
     for (basis, unit), members in _by_kind(groups).items():
@@ -27,7 +34,7 @@ def measure_correlations(groups: list[Group]) -> list[Json]:
     return limited + others
 
 
-def length_chart(groups: list[Group]) -> Json | None:
+def length_chart(groups: list[Group]) -> LengthChart | None:
     """Evenly spaced records, and means in bins of about equal size, for the first correlation."""
     for (basis, unit), members in _by_kind(groups).items():
         lengths, scores = _lengths(members), joined(group.scores for group in members)
@@ -37,7 +44,7 @@ def length_chart(groups: list[Group]) -> Json | None:
         picks = [step * (total - 1) // max(1, shown - 1) for step in range(shown)]
         tops = (lengths[(step * total - 1) // CHART_BINS] for step in range(1, CHART_BINS + 1))
         ends = sorted({bisect_right(lengths, top) for top in tops})
-        bins = [
+        bins: list[LengthBin] = [
             {
                 "count": end - start,
                 "medianLength": lengths[(start + end) // 2],
@@ -50,11 +57,11 @@ def length_chart(groups: list[Group]) -> Json | None:
     return None
 
 
-def _by_kind(groups: list[Group]) -> dict[tuple[str, str], list[Group]]:
-    kinds: dict[tuple[str, str], list[Group]] = {}
+def _by_kind(groups: list[Group]) -> dict[tuple[Basis, LengthUnit], list[Group]]:
+    kinds: dict[tuple[Basis, LengthUnit], list[Group]] = {}
     for group in groups:
         if group.sized:
-            basis = "difference" if group.key.pairwise else "length"
+            basis: Basis = "difference" if group.key.pairwise else "length"
             kinds.setdefault((basis, "tokens" if group.has_own_rows else "characters"), []).append(group)
     return dict(sorted(kinds.items(), key=lambda kind: -sum(len(group.sized) for group in kind[1])))
 
@@ -76,7 +83,7 @@ class _Column:
             self.ranks = [rank - middle for rank in ranks(values)]
 
 
-def _correlation(basis: str, unit: str, lengths: _Column, scores: _Column) -> Json:
+def _correlation(basis: Basis, unit: LengthUnit, lengths: _Column, scores: _Column) -> Correlation:
     count = lengths.count
     pearson = spearman = reason = p_value = None
     if count < 3:
@@ -110,6 +117,6 @@ def _fisher_interval(r: float | None, count: int, variance: float) -> Interval |
     if r is None:
         return None
     if count == 3:
-        return -1.0, 1.0
+        return [-1.0, 1.0]
     reach = math.tanh(Z_95 * math.sqrt(variance / (count - 3)))
-    return (r - reach) / (1 - r * reach), (r + reach) / (1 + r * reach)
+    return [(r - reach) / (1 - r * reach), (r + reach) / (1 + r * reach)]

@@ -1,16 +1,23 @@
 """Does the verdict follow the order in which the answers were shown?"""
 
-from collections import Counter
+from __future__ import annotations
 
-from ...shapes import Json
-from ..stats import incomplete_beta, wilson_interval
-from .evidence import TIE, Group
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from ...evidence import TIE
+from ..stats import at_least, fisher_exact, wilson_interval
+from .groups import Group
+
+if TYPE_CHECKING:
+    from ...report.types.judge import LeanEvidence, LeanTest, PositionFigures, PValues, Rate
+
 
 MOST_IDS = 100
 _OUTCOMES = (0.0, TIE, 1.0)
 
 
-def measure_position(groups: list[Group], limit: float) -> Json:
+def measure_position(groups: list[Group], limit: float) -> PositionFigures:
     paired = [group for group in groups if group.key.pairwise]
     swaps = [record for group in paired for record in group.usable if len(record.verdicts) == 2]
     counts = Counter([record.verdicts for record in swaps])
@@ -22,13 +29,8 @@ def measure_position(groups: list[Group], limit: float) -> Json:
         leans.append(_flip_lean("wonBoth", first_both, second_both))
     if first_once or second_once:
         leans.append(_flip_lean("allFlips", first_both + first_once, second_both + second_once))
-    shown_first: list[float] = []
-    shown_second: list[float] = []
-    if any(not group.has_own_rows for group in paired):
-        from .judged_once import lean_of, scores_by_order
-
-        shown_first, shown_second = scores_by_order(paired)
-        leans += lean_of(shown_first, shown_second)
+    shown_first, shown_second = _scores_by_order(paired)
+    leans += _order_lean(shown_first, shown_second)
     for (standard, swapped), count in counts.items():
         shown_second += [standard] * count
         shown_first += [swapped] * count
@@ -53,29 +55,59 @@ def measure_position(groups: list[Group], limit: float) -> Json:
     }
 
 
-def rate(won: float, total: int) -> Json | None:
+def rate(won: float, total: int) -> Rate | None:
     """A share with its counts and Wilson interval, which errs wide where wins are fractional."""
-    if not total:
-        return None
-    return {"share": won / total, "interval": wilson_interval(won, total), "won": won, "of": total}
+    interval = wilson_interval(won, total)
+    return {"share": won / total, "interval": interval, "won": won, "of": total} if interval else None
 
 
-def hypothesis_test(p_value: float | None) -> Json:
+def hypothesis_test(p_value: float | None) -> PValues:
     """`adjustedPValue` is filled in once every group has been measured."""
     return {"pValue": p_value, "adjustedPValue": None}
 
 
-def at_least(count: int, trials: int, chance: float) -> float:
-    """The binomial upper tail."""
-    return incomplete_beta(count, trials - count + 1, chance, 1 - chance) if count else 1.0
-
-
-def _flip_lean(evidence: str, first: int, second: int) -> Json:
+def _flip_lean(evidence: LeanEvidence, first: int, second: int) -> LeanTest:
     p_value = min(1.0, 2 * at_least(max(first, second), first + second, 0.5))
-    return lean_test(evidence, first, second, first - second, p_value)
+    return _lean_test(evidence, first, second, first - second, p_value)
 
 
-def lean_test(evidence: str, first: int, second: int, excess: float, p_value: float) -> Json:
-    toward = "first" if excess > 0 else "second" if excess < 0 else None
-    counts = {"evidence": evidence, "toward": toward, "firstWon": first, "secondWon": second}
-    return counts | hypothesis_test(p_value)
+def _lean_test(evidence: LeanEvidence, first: int, second: int, excess: float, p_value: float) -> LeanTest:
+    return {
+        "evidence": evidence,
+        "toward": "first" if excess > 0 else "second" if excess < 0 else None,
+        "firstWon": first,
+        "secondWon": second,
+        **hypothesis_test(p_value),
+    }
+
+
+def _scores_by_order(groups: list[Group]) -> tuple[list[float], list[float]]:
+    """Candidate 2's scores when it was shown first, and when second, in pairs that were judged once."""
+    shown_first: list[float] = []
+    shown_second: list[float] = []
+    for group in groups:
+        first = [record.verdicts[0] for record in group.usable if record.shown_first == 2]
+        second = [record.verdicts[0] for record in group.usable if record.shown_first == 1]
+        if first and second:  # in a fixed order, a better model and a favoured position look the same
+            shown_first += first
+            shown_second += second
+    return shown_first, shown_second
+
+
+def _order_lean(shown_first: list[float], shown_second: list[float]) -> list[LeanTest]:
+    """The test, if both orders have a decided verdict.
+
+    Comparing the orders, rather than counting first-shown wins, stays valid when one is more common.
+    """
+    won_first, lost_first = _won_and_lost(shown_first)
+    won_second, lost_second = _won_and_lost(shown_second)
+    if not (won_first + lost_first and won_second + lost_second):
+        return []
+    excess = won_first * lost_second - won_second * lost_first
+    p_value = fisher_exact(won_first, lost_first, won_second, lost_second)
+    return [_lean_test("judgedOnce", won_first + lost_second, won_second + lost_first, excess, p_value)]
+
+
+def _won_and_lost(scores: list[float]) -> tuple[int, int]:
+    won = len([score for score in scores if score > TIE])
+    return won, len(scores) - won - scores.count(TIE)

@@ -6,15 +6,22 @@ judge that rewards any extra length, the tanh one that rewards more for more, an
 answer. It is scaled to be 1 at the median difference.
 """
 
+from __future__ import annotations
+
 import math
 from collections import Counter
+from collections.abc import Mapping
 from operator import mul
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from ...shapes import Json
+from ...evidence import TIE
 from ..stats import Z_95, normal_upper_tail
-from .evidence import TIE, Group
+from .groups import Group
 from .position import hypothesis_test, rate
+
+if TYPE_CHECKING:
+    from ...report.types.judge import LengthFit, LengthPreference
+
 
 FEWEST_PAIRS = 10
 _STEPS = 100  # leads are rounded to hundredths, so a fit costs the same for any number of records
@@ -33,14 +40,17 @@ class Stratum(NamedTuple):
     third_moment: float
 
 
-def measure_preference(groups: list[Group], strata: dict[Group, Stratum | None]) -> Json:
-    """`strata` keeps each group's summary between calls."""
-    strata |= {group: _stratum(group) for group in groups if group not in strata}
+def measure_preference(groups: list[Group], strata: Mapping[Group, Stratum | None]) -> LengthPreference:
     usable = list(filter(None, map(strata.get, groups)))
     pairs = sum(stratum.pairs for stratum in usable)
     variance = sum(stratum.variance for stratum in usable)
-    fit: Json = dict.fromkeys(("slope", "longerWinRate", "longerWinRateInterval"))
-    fit |= dict.fromkeys(("equalLengthWinRate", "equalLengthWinRateInterval"))
+    fit: LengthFit = {
+        "slope": None,
+        "longerWinRate": None,
+        "longerWinRateInterval": None,
+        "equalLengthWinRate": None,
+        "equalLengthWinRateInterval": None,
+    }
     reason = p_value = None
     if pairs < FEWEST_PAIRS:
         reason = f"fewer than {FEWEST_PAIRS} pairs have answers of unequal length"
@@ -48,6 +58,7 @@ def measure_preference(groups: list[Group], strata: dict[Group, Stratum | None])
         reason = "the verdict or the length difference never varies within a model pair"
     else:
         fit, p_value = _estimates(usable), _permutation_p(usable, variance)
+    verdicts, agreeing, labels = (rate(sum(wins), len(wins)) for wins in _longer_won(groups))
     return {
         "lengthUnit": "characters",
         "pairs": pairs,
@@ -56,14 +67,14 @@ def measure_preference(groups: list[Group], strata: dict[Group, Stratum | None])
         **fit,
         **hypothesis_test(p_value),
         "reason": reason,
-        **_longer_won(groups),
+        "longerWonVerdicts": verdicts,
+        "longerWonAgreeingPairs": agreeing,
+        "longerIsCorrect": labels,
     }
 
 
-def _longer_won(groups: list[Group]) -> Json:
-    verdicts: list[bool] = []
-    agreeing: list[bool] = []
-    labels: list[bool] = []
+def _longer_won(groups: list[Group]) -> tuple[list[bool], ...]:
+    verdicts, agreeing, labels = list[bool](), list[bool](), list[bool]()
     for group in groups:
         for record, difference in zip(group.sized, group.differences):
             if difference:
@@ -77,11 +88,10 @@ def _longer_won(groups: list[Group]) -> Json:
             for record in group.records
             if record.truth is not None and record.lengths and record.lengths[0] != record.lengths[1]
         ]
-    shares = {"longerWonVerdicts": verdicts, "longerWonAgreeingPairs": agreeing, "longerIsCorrect": labels}
-    return {key: rate(outcomes.count(True), len(outcomes)) for key, outcomes in shares.items()}
+    return verdicts, agreeing, labels
 
 
-def _stratum(group: Group) -> Stratum | None:
+def stratum_of(group: Group) -> Stratum | None:
     # Identical answers are tied unjudged. Left in, they would make a longer, better model look favoured.
     differences = list(filter(None, group.differences))
     scores = [score for score, difference in zip(group.scores, group.differences) if difference]
@@ -162,7 +172,7 @@ def _curvature(stratum: Stratum, strength: float, slope: float) -> _Curvature:
     return _Curvature(pull, slope_pull, weight, cross, slope_weight)
 
 
-def _estimates(strata: list[Stratum]) -> Json:
+def _estimates(strata: list[Stratum]) -> LengthFit:
     """Newton's method. Eliminating the strengths keeps a step linear in the number of model pairs."""
     strengths, slope = [0.0] * len(strata), 0.0
     for _ in range(200):

@@ -6,10 +6,10 @@ from itertools import pairwise
 from random import Random
 from typing import Any
 
-from ...errors import shown
+from ...wording import shown
 from ..stats import mean_and_variance, ranks
 
-Likeness = Callable[[int, int], float]
+PairScore = Callable[[int, int], float]
 
 # Standard errors. A benchmark may be dozens of files, each looked at in several ways.
 _VISIBLE = 4.5
@@ -23,9 +23,9 @@ def visible_order(texts: Sequence[str], rows: Sequence[Any], rng: Random) -> lis
     neighbours = list(pairwise(range(len(texts))))
     strangers = [rng.sample(range(len(texts)), 2) for _ in range(max(_RANDOM_PAIRS, len(texts)))]
     signs = []
-    for sign, likeness in _likenesses(texts, rows):
-        near, near_variance = mean_and_variance([likeness(*pair) for pair in neighbours])
-        far, far_variance = mean_and_variance([likeness(*pair) for pair in strangers])
+    for sign, score in _pair_scores(texts, rows):
+        near, near_variance = mean_and_variance([score(*pair) for pair in neighbours])
+        far, far_variance = mean_and_variance([score(*pair) for pair in strangers])
         # The larger variance, so that one pair of twins side by side does not make a file sorted.
         error = math.sqrt(max(near_variance, far_variance) / len(neighbours) + far_variance / len(strangers))
         if near - far > _VISIBLE * error:
@@ -33,7 +33,7 @@ def visible_order(texts: Sequence[str], rows: Sequence[Any], rng: Random) -> lis
     return signs
 
 
-def _likenesses(texts: Sequence[str], rows: Sequence[Any]) -> Iterator[tuple[str, Likeness]]:
+def _pair_scores(texts: Sequence[str], rows: Sequence[Any]) -> Iterator[tuple[str, PairScore]]:
     folded = [text.casefold() for text in texts]
     alphabetical = {text: at for at, text in enumerate(sorted(folded))}
     yield (
@@ -60,9 +60,9 @@ def _has_cells(row: Any) -> bool:
     return isinstance(row, (dict, list))
 
 
-def _closeness(places: Sequence[float]) -> Likeness:
+def _closeness(places: Sequence[float]) -> PairScore:
     return lambda a, b: -abs(places[a] - places[b])
 
 
-def _sameness(labels: Sequence[Any]) -> Likeness:
+def _sameness(labels: Sequence[Any]) -> PairScore:
     return lambda a, b: float(labels[a] == labels[b])

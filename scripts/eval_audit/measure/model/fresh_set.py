@@ -1,24 +1,29 @@
 """The benchmark against a set that the model cannot have seen."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from ...errors import InputError
-from ...read.model.scores import Column, Results
-from ...shapes import Json
-from .item_scores import SHOWN_FRACTIONS, min_k_name
+from ...evidence import Column, Results
+from ...report.types.model import (
+    DECIDING,
+    SCORE_NAMES,
+    ChartedGap,
+    FreshSet,
+    GapFigures,
+    Gaps,
+    Role,
+    TestName,
+    TestResult,
+)
+from .item_scores import SHOWN_FRACTIONS, Scores, min_k_name
 from .separation import FEWEST_FOR_THRESHOLD, auc, histogram, roc_curve, share_caught
 from .two_sample import GapTest, gap_test
-from .verdict import EVIDENCE, Trial, overall, undecided
+from .verdict import Trial, overall, undecided
 
-DECIDING = ("score", "logLikelihood", "referenceAdjusted", "minK", "minKPlusPlus")
-SHOWN = ("meanTokenLogprob", "zlibRatio")
 ASSUMPTION = (
     "The fresh set is like the benchmark in source, difficulty, length and format, and was scored the same "
     "way. A harder one raises false alarms, and an easier one hides a leak."
 )
-
-Scores = Mapping[str, Column]
 
 
 class Comparison(NamedTuple):
@@ -27,11 +32,12 @@ class Comparison(NamedTuple):
     test: GapTest | None
 
 
-class FreshSet:
+class FreshSetTest:
     """Compares every score that both sets have. `trials` go to the verdict, and `section` takes it back."""
 
-    def __init__(self, sets: tuple[Results, Results], scores: tuple[Scores, Scores], seed: int) -> None:
-        self.sets, self.scores = sets, scores
+    def __init__(self, results: dict[Role, Results], by_role: dict[Role, Scores], seed: int) -> None:
+        self.sets = sets = results["benchmark"], results["fresh"]
+        self.scores = scores = by_role["benchmark"], by_role["fresh"]
         self.comparisons: dict[str, Comparison] = {}
         for name in [name for name in scores[0] if name in scores[1]]:
             pair = scores[0][name], scores[1][name]
@@ -40,28 +46,27 @@ class FreshSet:
             self.comparisons[name] = self.comparisons[twin] if twin else _compare(*pair, seed)
         self.reference = _compare(sets[0].reference, sets[1].reference, seed).test
         self.deciding = [name for name in DECIDING if name in self.comparisons]
-        self._check_score_scales()
 
-    def trials(self) -> dict[str, Trial]:
+    def trials(self) -> dict[TestName, Trial]:
         tests = {name: self.comparisons[name].test for name in self.deciding}
         return {name: Trial(test.deciding_p_value, test.floor) for name, test in tests.items() if test}
 
-    def outcomes(self, decided: Mapping[str, Json], alpha: float) -> list[Json]:
+    def outcomes(self, decided: Mapping[TestName, TestResult], alpha: float) -> list[TestResult]:
         rows = {name: decided.get(name) or undecided(name, self._why_not(name)) for name in self.deciding}
         adjusted = rows.get("referenceAdjusted")
         unmatched = self.reference is not None and self.reference.deciding_p_value <= alpha
-        if unmatched and adjusted and adjusted["outcome"] != EVIDENCE:
+        if unmatched and adjusted and adjusted["outcome"] != "evidence":
             reason = (
                 "the reference model also does better on the benchmark, and no gap shows once it is "
                 "subtracted: the fresh set is harder, or the reference saw the benchmark too"
             )
-            void = {"outcome": None, "reason": reason}
-            return [row | void if row["outcome"] == EVIDENCE else row for row in rows.values()]
+            for row in rows.values():
+                if row["outcome"] == "evidence":
+                    row["outcome"], row["reason"] = None, reason
         return list(rows.values())
 
-    def section(self, outcomes: list[Json], level: float) -> Json:
-        names = (*DECIDING, *SHOWN)
-        figures = {name: _figures(self.comparisons.get(name), level) for name in names}
+    def section(self, outcomes: list[TestResult], level: float) -> FreshSet:
+        figures = {name: _figures(self.comparisons.get(name), level) for name in SCORE_NAMES}
         overlap = self._not_fresh()
         return {
             "outcome": overall([*(row["outcome"] for row in outcomes), *([None] if overlap else [])]),
@@ -69,11 +74,11 @@ class FreshSet:
             "benchmarkCount": len(self.sets[0].ids),
             "freshCount": len(self.sets[1].ids),
             "referenceGapPValue": self.reference.deciding_p_value if self.reference else None,
-            "reasons": {name: self._why_not(name) for name in names if figures[name] is None},
+            "reasons": {name: self._why_not(name) for name in SCORE_NAMES if figures[name] is None},
             "inOneSetOnly": [n for n in DECIDING if (n in self.scores[0]) != (n in self.scores[1])],
-            **figures,
+            **cast(Gaps, figures),
             "minKByFraction": [
-                {"fraction": k} | summary
+                {"fraction": k, **summary}
                 for k in SHOWN_FRACTIONS
                 if (summary := _summary(self.comparisons.get(min_k_name(k)), level))
             ],
@@ -101,16 +106,6 @@ class FreshSet:
         seen = set(filter(None, benchmark.text))
         return [name for name, text in zip(fresh.ids, fresh.text) if text in seen]
 
-    def _check_score_scales(self) -> None:
-        if "score" in self.comparisons:
-            tops = [side[-1] for side in self.comparisons["score"][:2]]
-            if 0 < min(tops) <= 1 and max(tops) > 10:
-                files = [results.source["file"] for results in self.sets]
-                raise InputError(
-                    f"score: found values up to {tops[0]:g} in {files[0]} and up to {tops[1]:g} in "
-                    f"{files[1]}, expected one scale; is one in percent?"
-                )
-
 
 def _compare(benchmark: Column, fresh: Column, seed: int) -> Comparison:
     ascending = (sorted([value for value in side if value is not None]) for side in (benchmark, fresh))
@@ -119,14 +114,14 @@ def _compare(benchmark: Column, fresh: Column, seed: int) -> Comparison:
     return Comparison(first, second, gap_test(first, second, seed))
 
 
-def _summary(comparison: Comparison | None, level: float) -> Json | None:
+def _summary(comparison: Comparison | None, level: float) -> GapFigures | None:
     if comparison is None or comparison.test is None:
         return None
     benchmark, fresh, test = comparison.benchmark, comparison.fresh, comparison.test
     caught = share_caught(benchmark, fresh)
     return {
         "gap": test.welch.gap,
-        "gapInterval": list(test.welch.interval()),
+        "gapInterval": test.welch.interval(),
         "t": test.welch.t,
         "degreesOfFreedom": test.welch.degrees,
         "pValue": test.p_value,
@@ -142,9 +137,9 @@ def _summary(comparison: Comparison | None, level: float) -> Json | None:
     }
 
 
-def _figures(comparison: Comparison | None, level: float) -> Json | None:
+def _figures(comparison: Comparison | None, level: float) -> ChartedGap | None:
     summary = _summary(comparison, level)
     if comparison is None or summary is None:
         return None
     sides = comparison.benchmark, comparison.fresh
-    return summary | {"roc": roc_curve(*sides), "histogram": histogram(*sides)}
+    return {**summary, "roc": roc_curve(*sides), "histogram": histogram(*sides)}

@@ -4,8 +4,9 @@ import math
 import zlib
 from collections.abc import Sequence
 
-from ...read.model.logprobs import Tokens
-from ...read.model.scores import Column, Results, has_values
+from ...evidence import Column, Results, Tokens, has_values
+
+Scores = dict[str, Column]
 
 SHOWN_FRACTIONS = (0.1, 0.2, 0.3)
 
@@ -14,7 +15,7 @@ def min_k_name(fraction: float) -> str:
     return f"minK@{fraction}"
 
 
-def item_scores(sets: Sequence[Results], fraction: float) -> list[dict[str, Column]]:
+def item_scores(sets: Sequence[Results], fraction: float) -> list[Scores]:
     """Each set's scores by name. A score that no item of the set has is left out."""
     # A log-likelihood that is given may be a sum, so it is never mixed with means over tokens.
     given = any(has_values(results.log_likelihood) for results in sets)
@@ -34,12 +35,6 @@ def item_scores(sets: Sequence[Results], fraction: float) -> list[dict[str, Colu
     return scored
 
 
-def reference_log_likelihoods(results: Results) -> Column | None:
-    """What a reference model's own results offer to subtract."""
-    means = [_lowest_means(tokens.logprobs if tokens else [], [1])[0] for tokens in results.tokens]
-    return next(filter(has_values, (results.reference, results.log_likelihood, means)), None)
-
-
 def _lowest_means(values: Sequence[float], fractions: Sequence[float]) -> Sequence[float | None]:
     """Min-K% Prob (Shi et al. 2023): the mean of the lowest share of values, and of at least one."""
     ascending = sorted(values)
@@ -52,7 +47,7 @@ def _lowest_means(values: Sequence[float], fractions: Sequence[float]) -> Sequen
     return means
 
 
-def _token_scores(results: Results, fraction: float) -> dict[str, Column]:
+def _token_scores(results: Results, fraction: float) -> Scores:
     fractions = list({fraction, *SHOWN_FRACTIONS, 1})
     per_item = [_lowest_means(tokens.logprobs if tokens else [], fractions) for tokens in results.tokens]
     by_fraction = {k: [means[at] for means in per_item] for at, k in enumerate(fractions)}

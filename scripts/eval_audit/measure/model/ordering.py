@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from random import Random
 from statistics import NormalDist
 
-from ...errors import shown
-from ...read.model.orderings import Ordering
-from ...shapes import Json
+from ...evidence import ModelEvidence, Ordering
+from ...report.types.model import Control, OrderGap, OrderingResult, TestName, TestResult
+from ...wording import shown
 from ..stats import holm, mean_and_variance
 from .shard_tests import ShardTest, fisher, shard_test
 from .two_sample import POWER
-from .verdict import EVIDENCE, Trial, undecided
+from .verdict import Trial, undecided
 
 ASSUMPTION = (
     "The published order is random. Any model prefers a file that is sorted, say by topic, so check a "
@@ -23,21 +23,19 @@ MOST_DIFFERENCES = 500
 class OrderingTest:
     """`trials` go to the verdict, and `outcome` and `section` take it back."""
 
-    def __init__(
-        self, files: Sequence[Ordering], control: Sequence[Ordering], warnings: list[str], seed: int
-    ) -> None:
-        self.files, self.warnings = files, warnings
-        self.tests, self.control = _tests(files, seed), _tests(control, seed)
+    def __init__(self, evidence: ModelEvidence, seed: int) -> None:
+        self.files, self.warnings = evidence.orderings, evidence.order_warnings
+        self.tests, self.control = _tests(self.files, seed), _tests(evidence.control, seed)
 
-    def trials(self) -> dict[str, Trial]:
+    def trials(self) -> dict[TestName, Trial]:
         trial = _combined(self.tests)
         return {"ordering": trial} if trial else {}
 
-    def outcome(self, decided: Json | None, alpha: float) -> Json:
+    def outcome(self, decided: TestResult | None, alpha: float) -> TestResult:
         if decided is None:
             return undecided("ordering", "there is no variance: every order has the same score")
         control = _combined(self.control)
-        if decided["outcome"] != EVIDENCE:
+        if decided["outcome"] != "evidence":
             # Many innocent files can dilute one leaked file. The bar is high, so that reviews stay rare.
             p_value, name = min((test.p_value, file.name) for test, file in zip(self.tests, self.files))
             if len(self.files) == 1 or p_value * len(self.files) > alpha / 10:
@@ -52,15 +50,17 @@ class OrderingTest:
             reason = "the model prefers the published order, but so may any model: " + self.warnings[0]
         else:
             return decided
-        return decided | {"outcome": None, "reason": reason}
+        return {**decided, "outcome": None, "reason": reason}
 
-    def section(self, outcome: Json, alpha: float, level: float) -> Json:
+    def section(self, outcome: TestResult, alpha: float, level: float) -> OrderingResult:
         trial, control = _combined(self.tests), _combined(self.control)
         t_p_values = [test.t_p_value for test in self.tests if test.t_p_value is not None]
         differences = [difference for test in self.tests for difference in test.differences]
         t = self.tests[0].t if len(self.tests) == 1 else None
         no_t = "each file has its own" if len(self.tests) > 1 else "it takes two shards that differ"
         adjusted = holm([test.p_value for test in self.tests])
+        prefers = control.p_value <= alpha if control and control.floor <= alpha else None
+        checked: Control = {"pValue": control.p_value if control else None, "prefersPublishedOrder": prefers}
         return {
             "outcome": outcome["outcome"],
             "reason": outcome["reason"],
@@ -72,14 +72,7 @@ class OrderingTest:
             **_gap(self.tests, level),
             "shardCount": len(differences),
             "fewestShuffles": min(len(shard.shuffled) for file in self.files for shard in file.shards),
-            "control": {
-                "pValue": control.p_value if control else None,
-                "prefersPublishedOrder": control.p_value <= alpha
-                if control and control.floor <= alpha
-                else None,
-            }
-            if self.control
-            else None,
+            "control": checked if self.control else None,
             "orderWarnings": self.warnings,
             "files": [
                 {
@@ -109,7 +102,7 @@ def _combined(tests: Sequence[ShardTest]) -> Trial | None:
     return Trial(fisher([test.p_value for test in varied]), fisher([test.floor for test in varied]))
 
 
-def _gap(tests: Sequence[ShardTest], level: float) -> Json:
+def _gap(tests: Sequence[ShardTest], level: float) -> OrderGap:
     """The published order's mean lead over its shuffles, and the least lead that would usually be found."""
     differences = [difference for test in tests for difference in test.differences]
     error = math.sqrt(math.fsum(test.chance_variance for test in tests)) / len(differences)

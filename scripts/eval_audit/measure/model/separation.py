@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise, repeat
 
-from ...shapes import Json
+from ...report.types.model import Histogram, Roc
 
 FALSE_FLAGS = 0.05
 FEWEST_FOR_THRESHOLD = 20
@@ -26,19 +26,17 @@ def share_caught(benchmark: Sequence[float], fresh: Sequence[float]) -> float | 
     return _share_above(benchmark, fresh[low] + (place - low) * (fresh[low + 1] - fresh[low]))
 
 
-def roc_curve(benchmark: Sequence[float], fresh: Sequence[float]) -> Json:
+def roc_curve(benchmark: Sequence[float], fresh: Sequence[float]) -> Roc:
     """Points of the exact curve, from (0, 0) to (1, 1), at every 5% of either set."""
     cuts = {
         side[(len(side) - 1) * step // _STEPS] for side in (benchmark, fresh) for step in range(_STEPS + 1)
     }
     falling = sorted(cuts, reverse=True)
-    return {
-        name: [*(round(_share_above(side, cut), 4) for cut in falling), 1.0]
-        for name, side in (("fpr", fresh), ("tpr", benchmark))
-    }
+    fpr, tpr = ([*(round(_share_above(side, cut), 4) for cut in falling), 1.0] for side in (fresh, benchmark))
+    return {"fpr": fpr, "tpr": tpr}
 
 
-def histogram(benchmark: Sequence[float], fresh: Sequence[float]) -> Json:
+def histogram(benchmark: Sequence[float], fresh: Sequence[float]) -> Histogram:
     """Counts in equal bins. The last bin includes its upper edge."""
     low, high = min(benchmark[0], fresh[0]), max(benchmark[-1], fresh[-1])
     edges = [low + (high - low) * step / _STEPS for step in range(_STEPS)]

@@ -6,7 +6,7 @@ from operator import mul
 from random import Random
 from typing import NamedTuple
 
-from ...read.model.orderings import Shard
+from ...evidence import ScoredShard
 from ..stats import mean_and_variance
 from .two_sample import DRAWS, TINIEST, upper_tail
 
@@ -22,7 +22,7 @@ class ShardTest(NamedTuple):
     chance_variance: float
 
 
-def shard_test(shards: Sequence[Shard], rng: Random) -> ShardTest:
+def shard_test(shards: Sequence[ScoredShard], rng: Random) -> ShardTest:
     moments = [mean_and_variance(shard.shuffled) for shard in shards]
     differences = [shard.canonical - mean for shard, (mean, _) in zip(shards, moments)]
     mean, variance = mean_and_variance(differences)
@@ -37,7 +37,7 @@ def shard_test(shards: Sequence[Shard], rng: Random) -> ShardTest:
     return ShardTest(differences, t, t_p_value, p_value, floor, chance_variance)
 
 
-def exact_test(shards: Sequence[Shard], rng: Random) -> tuple[float, float]:
+def exact_test(shards: Sequence[ScoredShard], rng: Random) -> tuple[float, float]:
     """The chance that one order drawn from each shard's scores does as well as the published ones.
 
     Returns it with the least that it could be. For one shard it is (1 + shuffles as high) / (1 + shuffles).

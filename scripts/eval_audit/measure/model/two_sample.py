@@ -10,7 +10,8 @@ from operator import itemgetter
 from random import Random
 from typing import NamedTuple
 
-from ..stats import Interval, mean_and_variance, t_critical, t_upper_tail
+from ...shapes import Interval
+from ..stats import mean_and_variance, t_critical, t_upper_tail
 
 DRAWS = 9999
 SMALL_SET = 100
@@ -35,7 +36,7 @@ class Welch(NamedTuple):
 
     def interval(self) -> Interval:
         half = t_critical(0.025, self.degrees) * self.error
-        return self.gap - half, self.gap + half
+        return [self.gap - half, self.gap + half]
 
     def detectable_gap(self, level: float) -> float:
         """The true gap that a one-sided test at this level would find four times in five."""

@@ -21,29 +21,36 @@ def _lane_mask(bits: int, lanes: int) -> int:
     return int.from_bytes(((1 << bits) - 1).to_bytes(8, "little") * lanes, "little")
 
 
-class WindowFilter:
-    def __init__(self, prints: bytes, width: int) -> None:
+class BloomFilter:
+    def __init__(self, fingerprints: bytes, width: int) -> None:
         self.width = width
-        self.bits = min(23, max(17, (2 * len(prints)).bit_length()))
+        self.bits = min(23, max(17, (2 * len(fingerprints)).bit_length()))
         table = bytearray(1 << self.bits)
-        for slot, pattern in zip(*self._hashes(prints, 1)):
+        for slot, pattern in zip(*self._hashes(fingerprints, 1)):
             table[slot] |= pattern
         _lane_mask.cache_clear()  # no batch is this long
         self.lacks = bytes(table).translate(bytes(range(255, -1, -1)))
 
-    def test(self, prints: bytes, stride: int) -> bytes:
-        """A byte for each window that starts at a multiple of `stride`: 1 if it may be held, else 0."""
-        slots, patterns = self._hashes(prints, stride)
+    def test(self, fingerprints: bytes, stride: int) -> bytes:
+        """A byte for each window that starts at a multiple of `stride`: 1 if it may be held, else 0.
+
+        One AND asks about all windows. One that sets 00001011 is held in a slot of 00101011, which lacks
+        11010100: nothing is missing. In a slot of 00000011 it is not: 00001000 is missing.
+        """
+        slots, patterns = self._hashes(fingerprints, stride)
         lacking = bytes(itemgetter(*slots, 0, 0)(self.lacks))
         missing = int.from_bytes(lacking, "little") & int.from_bytes(patterns, "little")
         return missing.to_bytes(len(patterns), "little").translate(_IS_ZERO)
 
-    def _hashes(self, prints: bytes, stride: int) -> tuple[tuple[int, ...], bytes]:
-        """Each window's place in the table, and the three bits that it sets there."""
-        count = max(0, (len(prints) - self.width) // stride + 1)
+    def _hashes(self, fingerprints: bytes, stride: int) -> tuple[tuple[int, ...], bytes]:
+        """Each window's place in the table, and the three bits that it sets there.
+
+        Windows stand 8 bytes apart, so one product hashes them all, as 12_0034 * 7 = 84_0238 does in decimal.
+        """
+        count = max(0, (len(fingerprints) - self.width) // stride + 1)
         lanes = bytearray(8 * count)
         for offset in range(self.width):
-            lanes[offset::8] = prints[offset : offset + stride * count : stride]
+            lanes[offset::8] = fingerprints[offset : offset + stride * count : stride]
         # 40 bits times 24 stay within each 64-bit lane, and the middle of the product depends on them all.
         product = int.from_bytes(lanes, "little") * 0x9E3779
         slots = (product >> 16 & _lane_mask(self.bits, 1 << count.bit_length())).to_bytes(8 * count, "little")

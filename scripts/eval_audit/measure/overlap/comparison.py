@@ -8,16 +8,17 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from ...words.normaliser import WORD, weights_of
+from ...words.folding import WORD_WEIGHT
+from ...words.normaliser import weights_of
 from .automaton import Automaton, Run
 from .targets import PUBLISHED_NGRAM, RUN_LIMIT, Rules, Target
 
 
-class Sizes(NamedTuple):
-    """An item's distinct n-grams, distinct 8-grams and tokens."""
+class ItemSizes(NamedTuple):
+    """An item's distinct n-grams, the same for PUBLISHED_NGRAM, and its tokens."""
 
     grams: int
-    eights: int
+    published_grams: int
     tokens: int
 
 
@@ -28,8 +29,8 @@ class Overlap(NamedTuple):
     """
 
     grams: int
-    eights: int
-    in_eights: int
+    published_grams: int
+    in_published_grams: int
     in_seeds: int
     whole: bool
     run: int
@@ -43,8 +44,8 @@ class Overlap(NamedTuple):
         """Two parts of one document. The place kept is that of the longer run, or else this one's."""
         return Overlap(
             self.grams | other.grams,
-            self.eights | other.eights,
-            self.in_eights | other.in_eights,
+            self.published_grams | other.published_grams,
+            self.in_published_grams | other.in_published_grams,
             self.in_seeds | other.in_seeds,
             self.whole or other.whole,
             *(other if other.run > self.run else self)[5:],
@@ -58,7 +59,11 @@ NO_OVERLAP = Overlap(0, 0, 0, 0, False, 0, 0, 0, 0, 0)
 
 
 def mask_of(spans: Iterable[tuple[int, int]], size: int) -> int:
-    """The mask of spans that come in the order of their ends."""
+    """The mask of spans that come in the order of their ends. Bit 0, on the right, is the first word.
+
+    >>> bin(mask_of([(0, 2), (4, 7)], 8))
+    '0b1110011'
+    """
     digits, done = bytearray(b"0" * (size + 1)), 0
     for start, end in spans:
         start = max(start, done)
@@ -77,8 +82,8 @@ class Comparer:
         seeds = set(zip(*(words[offset:] for offset in range(rules.seed))))
         self.repeats_itself = len(seeds) <= len(words) - rules.seed
         self.first_grams = {size: self._first_grams(size) for size in {rules.ngram_size, PUBLISHED_NGRAM}}
-        grams, eights = self.first_grams[rules.ngram_size], self.first_grams[PUBLISHED_NGRAM]
-        self.sizes = Sizes(grams.bit_count(), eights.bit_count(), len(words))
+        grams, published_grams = self.first_grams[rules.ngram_size], self.first_grams[PUBLISHED_NGRAM]
+        self.sizes = ItemSizes(grams.bit_count(), published_grams.bit_count(), len(words))
 
     @cached_property
     def automaton(self) -> Automaton:
@@ -92,7 +97,9 @@ class Comparer:
             return NO_OVERLAP
         ends, covered = {}, {}
         for words, firsts in self.first_grams.items():
-            long_runs = [(start, end) for start, end, _ in runs if reach[end] - reach[start] >= words * WORD]
+            long_runs = [
+                (start, end) for start, end, _ in runs if reach[end] - reach[start] >= words * WORD_WEIGHT
+            ]
             covered[words] = mask_of(long_runs, size)
             ends[words] = firsts & mask_of(
                 ((self._gram_end(start, words), end) for start, end in long_runs), size
@@ -100,11 +107,11 @@ class Comparer:
         start, end, found_at = max(runs, key=lambda run: reach[run.end] - reach[run.start])
         return Overlap(
             grams=ends[self.rules.ngram_size],
-            eights=ends[PUBLISHED_NGRAM],
-            in_eights=covered[PUBLISHED_NGRAM],
+            published_grams=ends[PUBLISHED_NGRAM],
+            in_published_grams=covered[PUBLISHED_NGRAM],
             in_seeds=covered[self.rules.seed],
             whole=runs[-1].start <= self.asked_from < runs[-1].end == size,
-            run=(reach[end] - reach[start]) // WORD,
+            run=(reach[end] - reach[start]) // WORD_WEIGHT,
             start=found_at,
             end=found_at + end - start,
             before=start,
@@ -112,7 +119,7 @@ class Comparer:
         )
 
     def _gram_end(self, start: int, words: int) -> int:
-        return bisect_left(self.reach, self.reach[start] + words * WORD) - 1
+        return bisect_left(self.reach, self.reach[start] + words * WORD_WEIGHT) - 1
 
     def _first_grams(self, words: int) -> int:
         """An n-gram is the shortest run of its weight that ends at a given word."""
@@ -123,7 +130,7 @@ class Comparer:
         firsts = (
             (at, at + 1)
             for at in range(first, size)
-            if at + 2 - bisect_right(reach, reach[at + 1] - words * WORD) > repeated[at]
+            if at + 2 - bisect_right(reach, reach[at + 1] - words * WORD_WEIGHT) > repeated[at]
         )
         return mask_of(firsts, size)
 

@@ -1,127 +1,175 @@
-"""Turns the stretches that the index finds in a document into each item's exact overlap with it."""
+"""Finds the words that a document shares exactly with each item, and the canary."""
 
-from __future__ import annotations
+from bisect import insort
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from ...evidence import Place
+from ...words.folding import WORD_WEIGHT
+from .comparison import Overlap
+from .fingerprints import BORDER_FINGERPRINT, fingerprints_of
+from .phrases import Phrases
+from .prepared import PreparedItems
+from .tally import BACKGROUND, BEST_FEW, CANARY, SUSPECT, Candidate
+from .targets import SHORTEST_EVIDENCE
 
-from ...words.normaliser import WORD
-from .comparison import Comparer, Overlap, Sizes, breaches, mask_of
-from .targets import SHORTEST_EVIDENCE, Rules, Target
-
-if TYPE_CHECKING:
-    from .index import SeedIndex
-
-
-# A seed that more items than this share is a template's. Comparing all of them with every row that holds
-# the template would take items times rows, so those results are remembered by the template's words.
-_CROWD = 8
+# A seed that more items than this share is a template's.
+_MOST_OWNERS = 8
 _MEMO_WORDS = 2_500_000
 _OVERLAP_WORDS = 60  # a remembered overlap takes about as much memory as this many words
 
-NONE, BACKGROUND, SUSPECT, LEAK = range(4)
-
 Overlaps = dict[int, Overlap]
+# A word of a document, the fingerprints from there on, and their phrase unless they are a stretch of seeds.
+_Lead = tuple[int, bytes, bytes | None]
+_Key = TypeVar("_Key")
+_Value = TypeVar("_Value")
 
 
-class Stretch(NamedTuple):
-    """What a stretch holds: the overlaps of single items, and the parts that a crowd shares, with offsets."""
+class _Memo(dict[_Key, _Value]):
+    """Forgets everything when it holds too much."""
 
-    own: Overlaps
-    crowded: list[tuple[bytes, int]]
+    words = 0
+
+    def keep(self, key: _Key, value: _Value, words: int) -> _Value:
+        self.words += words
+        if self.words > _MEMO_WORDS:
+            self.clear()
+            self.words = words
+        self[key] = value
+        return value
 
 
-class ExactSearch:
-    def __init__(self, targets: Sequence[Target], rules: Rules) -> None:
-        self.targets, self.rules = targets, rules
-        self._sizes: dict[int, Sizes] = {}
-        self.comparer = lru_cache(maxsize=128)(self._comparer)
-        self.own_words = lru_cache(maxsize=None)(self._own_words)
-        self._stretches: dict[bytes, Stretch] = {}
-        self._crowds: dict[bytes, Overlaps] = {}
-        self._remembered = 0
+def _compare(items: PreparedItems, owners: Iterable[int], words: list[bytes]) -> Overlaps:
+    compared = ((item, items.comparer(item).compare(words)) for item in sorted(owners))
+    return {item: overlap for item, overlap in compared if overlap.in_seeds}
 
-    @cached_property
-    def index(self) -> SeedIndex:
-        from .index import SeedIndex
 
-        return SeedIndex(self.targets, self.rules.seed)
+class ExactFinder:
+    def __init__(self, items: PreparedItems) -> None:
+        self.items, self.index = items, items.index
+        owners = defaultdict(list)
+        for item, target in enumerate(items.targets):
+            if SHORTEST_EVIDENCE * WORD_WEIGHT <= target.length < items.rules.seed * WORD_WEIGHT:
+                owners[target.text.strip()].append(item)
+        for phrase in items.canaries:
+            owners[phrase].append(CANARY)
+        self.phrases = Phrases(owners)
+        self._stretches: _Memo[bytes, tuple[Overlaps, list[tuple[bytes, int]]]] = _Memo()
 
-    def stretch(self, words: list[bytes], prints: bytes) -> Stretch:
-        key = b" ".join(words)
-        if key not in self._stretches:
-            seed = self.rules.seed
-            own: set[int] = set()
-            crowded: list[list[int]] = []
-            for at, owners in self.index.owners(words, prints):
-                if len(owners) <= _CROWD:
-                    own.update(owners)
-                elif crowded and crowded[-1][1] == at + seed - 1:
-                    crowded[-1][1] += 1
-                else:
-                    crowded.append([at, at + seed])
-            parts = [(b" ".join(words[start:end]), start) for start, end in crowded]
-            self._make_room(len(words) + _OVERLAP_WORDS * len(own))
-            self._stretches[key] = Stretch(self._compare(own, words), parts)
-        return self._stretches[key]
+    def leads(self, batch: bytes) -> dict[int, list[_Lead]]:
+        fingerprints = fingerprints_of(batch)
+        found: list[tuple[int, int, bytes | None]] = [
+            (*span, None) for span in self.index.stretches(fingerprints)
+        ]
+        found += [
+            (at, at + phrase.count(b" ") + 1, phrase) for at, phrase in self.phrases.candidates(fingerprints)
+        ]
+        leads, document, first, done = defaultdict(list), 0, 0, 0
+        for start, end, phrase in sorted(found, key=lambda lead: lead[0]):
+            if borders := fingerprints.count(BORDER_FINGERPRINT, done, start):
+                document, first = document + borders, fingerprints.rfind(BORDER_FINGERPRINT, done, start) + 1
+            done = start
+            leads[document].append((start - first, fingerprints[start:end], phrase))
+        return leads
 
-    def crowd(self, part: bytes) -> Overlaps:
-        if part not in self._crowds:
-            from .fingerprints import fingerprints
+    def confirm(self, candidate: Candidate, leads: list[_Lead]) -> None:
+        for start, fingerprints, phrase in leads:
+            span = start, start + len(fingerprints)
+            words = candidate.document.words[start : span[1]]
+            text = b" ".join(words)
+            if phrase is None:
+                overlaps, templates = self._stretches.get(text) or self._stretch(text, words, fingerprints)
+                for template, offset in templates:
+                    candidate.templates.setdefault(template, []).append(start + offset)
+            elif phrase == text:
+                owners = self.phrases.owners[phrase]
+                candidate.canaries += [span] * (CANARY in owners)
+                overlaps = {
+                    item: self.items.comparer(item).compare(words) for item in owners if item != CANARY
+                }
+            else:
+                continue
+            for item, overlap in overlaps.items():
+                candidate.add(item, overlap.moved(start), [span])
 
-            words = part.split()
-            items = {item for _, owners in self.index.owners(words, fingerprints(part)) for item in owners}
-            self._make_room(len(words) + _OVERLAP_WORDS * len(items))
-            self._crowds[part] = self._compare(items, words)
-        return self._crowds[part]
+    def _stretch(
+        self, text: bytes, words: list[bytes], fingerprints: bytes
+    ) -> tuple[Overlaps, list[tuple[bytes, int]]]:
+        """The overlaps of single items, and the templates with their offsets."""
+        seed, own, shared = self.items.rules.seed, set[int](), list[list[int]]()
+        for at, owners in self.index.owners(words, fingerprints):
+            if len(owners) <= _MOST_OWNERS:
+                own.update(owners)
+            elif shared and shared[-1][1] == at + seed - 1:
+                shared[-1][1] += 1
+            else:
+                shared.append([at, at + seed])
+        found = (
+            _compare(self.items, own, words),
+            [(b" ".join(words[start:end]), start) for start, end in shared],
+        )
+        return self._stretches.keep(text, found, len(words) + _OVERLAP_WORDS * len(own))
 
-    def sizes(self, item: int) -> Sizes:
-        return self._sizes.get(item) or self.comparer(item).sizes
 
-    def level(self, item: int, overlap: Overlap) -> int:
-        """How much one document's overlap says about the item."""
-        target, grams = self.targets[item], self.sizes(item).grams
-        if not breaches(overlap.grams.bit_count(), grams, overlap.run, self.rules):
-            # The limits cannot see an item shorter than an n-gram, or a question without its long passage.
-            unseen = (target.passage and overlap.grams) or (
-                not grams and target.length >= SHORTEST_EVIDENCE * WORD
-            )
-            return SUSPECT if overlap.whole and unseen else NONE
-        if overlap.whole:
-            return LEAK
-        own = self.own_words(item)
-        enough = min(self.rules.seed, own.bit_count())
-        return LEAK if own and (own & overlap.in_seeds).bit_count() >= enough else BACKGROUND
+class _Templates(NamedTuple):
+    """What some templates alone give each item, and the first places that had just these.
 
-    def _own_words(self, item: int) -> int:
-        """The mask of the item's words that are neither its passage nor a template."""
-        target = self.targets[item]
-        passage, seed = len(target.passage.split()), self.rules.seed
-        size = passage + target.asked.count(b" ") + bool(target.asked)
-        own = (1 << size) - (1 << passage)
-        if len(self.targets) == 1:
-            return own
-        # Two items that differ in a few words are twins; what they share is the question itself.
-        for fewest in (2, 3):
-            spans = self.index.shared_spans(item, max(0, passage - seed + 1), fewest)
-            rest = own & ~mask_of(spans, size) if spans else own
-            if rest.bit_count() >= seed:
-                break
-        return rest
+    Later documents change nothing, except for the items in `always`.
+    """
 
-    def _comparer(self, item: int) -> Comparer:
-        comparer = Comparer(self.targets[item], self.rules)
-        self._sizes[item] = comparer.sizes
-        return comparer
+    overlaps: dict[int, tuple[Overlap, bytes]]
+    always: set[int]
+    seen: list[Place]
 
-    def _compare(self, items: Iterable[int], words: list[bytes]) -> Overlaps:
-        compared = ((item, self.comparer(item).compare(words)) for item in sorted(items))
-        return {item: overlap for item, overlap in compared if overlap.in_seeds}
 
-    def _make_room(self, words: int) -> None:
-        self._remembered += words
-        if self._remembered > _MEMO_WORDS:
-            self._stretches.clear()
-            self._crowds.clear()
-            self._remembered = words
+class TemplateFinder:
+    """Follows the exact finder. Comparing a template's items with each of its rows would take too long."""
+
+    def __init__(self, items: PreparedItems) -> None:
+        self.items = items
+        self._alone: _Memo[bytes, Overlaps] = _Memo()
+        self._together: _Memo[frozenset[bytes], _Templates] = _Memo()
+
+    def leads(self, batch: bytes) -> dict[int, list[None]]:
+        return {}
+
+    def confirm(self, candidate: Candidate, leads: list[None]) -> None:
+        if not candidate.templates:
+            return
+        key, place = frozenset(candidate.templates), candidate.place
+        overlaps, always, seen = self._together.get(key) or self._joined(key)
+        is_early = candidate.partial or len(seen) < BEST_FEW or place < seen[-1]
+        if is_early and not candidate.partial:
+            insort(seen, place)
+            del seen[BEST_FEW:]
+        for item in overlaps if is_early else always | (candidate.sightings.keys() & overlaps.keys()):
+            overlap, template = overlaps[item]
+            starts = candidate.templates[template]
+            spans = ((start, start + template.count(b" ") + 1) for start in starts)
+            candidate.add(item, overlap.moved(starts[0]), spans if item in always else ())
+
+    def _joined(self, templates: frozenset[bytes]) -> _Templates:
+        overlaps: dict[int, tuple[Overlap, bytes]] = {}
+        for template in sorted(templates):
+            for item, overlap in (self._alone.get(template) or self._compared(template)).items():
+                earlier, longest = overlaps.get(item, (overlap, template))
+                overlaps[item] = earlier.joined(overlap), template if overlap.run > earlier.run else longest
+        always = {
+            item
+            for item, (overlap, _) in overlaps.items()
+            if self.items.level(item, overlap)
+            >= (BACKGROUND if self.items.targets[item].passage else SUSPECT)
+        }
+        return self._together.keep(
+            templates, _Templates(overlaps, always, []), _OVERLAP_WORDS * len(overlaps) // 2
+        )
+
+    def _compared(self, template: bytes) -> Overlaps:
+        words = template.split()
+        owners = {
+            item for _, items in self.items.index.owners(words, fingerprints_of(template)) for item in items
+        }
+        return self._alone.keep(
+            template, _compare(self.items, owners, words), len(words) + _OVERLAP_WORDS * len(owners)
+        )

@@ -13,7 +13,7 @@ _IN_WORD = 0x80
 _CODES = 40  # a code plus twice another stays under _IN_WORD, so no sum carries into the next byte
 _BORDER_CODE = 42
 
-BORDER_PRINT = bytes([_IN_WORD | 3 * _BORDER_CODE])
+BORDER_FINGERPRINT = bytes([_IN_WORD | 3 * _BORDER_CODE])
 
 _CODE_OF = bytes(
     0 if byte == 32 else _IN_WORD | (_BORDER_CODE if byte == BORDER[0] else 1 + byte * 17 % _CODES)
@@ -27,8 +27,17 @@ def _top_bits(size: int) -> int:
     return int.from_bytes(bytes([_IN_WORD]) * size, "little")
 
 
-def fingerprints(data: bytes) -> bytes:
-    """For folded or normalised text."""
+def fingerprints_of(data: bytes) -> bytes:
+    """For folded or normalised text. By byte, in hexadecimal:
+
+        text        a   b       c
+        codes       8a  9b  00  84   the top bit is set inside a word
+        word_ends   00  80  00  80   set here, and not in the next byte
+        hashes      0a  2f  36  04   the rest of each code, plus twice the one before
+
+    >>> fingerprints_of(b"ab c").hex(" ")
+    'af 84'
+    """
     codes = data.translate(_CODE_OF, APOSTROPHES)
     packed = int.from_bytes(codes, "little")
     in_word = packed & _top_bits(1 << len(codes).bit_length())

@@ -3,15 +3,14 @@
 import re
 import struct
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from itertools import chain, compress
 from operator import ne
 
 from ...words.normaliser import BORDER
-from .bloom import WIDEST, WindowFilter, places_of
-from .fingerprints import BORDER_PRINT, fingerprints
-from .targets import Target
+from .bloom import WIDEST, BloomFilter, places_of
+from .fingerprints import BORDER_FINGERPRINT, fingerprints_of
 
 # Unlike a document's, so that no seed across two items matches one across two documents.
 _ITEM_BORDER = b"\xff"
@@ -20,41 +19,44 @@ _RUNS_OF = {2: re.compile(rb"[\x02\x03]+"), 3: re.compile(rb"\x03+")}
 
 
 class SeedIndex:
-    def __init__(self, targets: Sequence[Target], seed: int) -> None:
-        self.seed = seed
-        self.texts = [target.text for target in targets]
-        self.prints = fingerprints((b" " + BORDER + b" ").join(self.texts)).replace(
-            BORDER_PRINT, _ITEM_BORDER
+    def __init__(self, texts: list[bytes], seed: int) -> None:
+        self.seed, self.texts = seed, texts
+        self.fingerprints = fingerprints_of((b" " + BORDER + b" ").join(self.texts)).replace(
+            BORDER_FINGERPRINT, _ITEM_BORDER
         )
         self.starts = [0]
-        for prints in self.prints.split(_ITEM_BORDER):
-            self.starts.append(self.starts[-1] + len(prints) + 1)
+        for fingerprints in self.fingerprints.split(_ITEM_BORDER):
+            self.starts.append(self.starts[-1] + len(fingerprints) + 1)
         # Every seed holds a window of `width` words that starts at a multiple of `stride`, so none is lost.
         width = min(seed, WIDEST)
         self.stride = seed - width + 1
-        self.windows = WindowFilter(self.prints, width)
+        self.windows = BloomFilter(self.fingerprints, width)
         self.first: dict[bytes, int] = {}
         self.others: dict[bytes, list[int]] = {}
         for offset in range(seed):
-            places = range(offset, len(self.prints) - seed + 1, seed)
-            seeds = struct.Struct(f"{seed}s" * len(places)).unpack_from(self.prints, offset) if places else ()
+            places = range(offset, len(self.fingerprints) - seed + 1, seed)
+            seeds = (
+                struct.Struct(f"{seed}s" * len(places)).unpack_from(self.fingerprints, offset)
+                if places
+                else ()
+            )
             repeats = map(ne, map(self.first.setdefault, seeds, places), places)
-            for prints, place in compress(zip(seeds, places), repeats):
-                self.others.setdefault(prints, []).append(place)
+            for fingerprints, place in compress(zip(seeds, places), repeats):
+                self.others.setdefault(fingerprints, []).append(place)
         self._owners = lru_cache(maxsize=4096)(self._owners_by_words)
         self._words = lru_cache(maxsize=1024)(lambda item: self.texts[item].split())
 
-    def stretches(self, prints: bytes) -> Iterator[tuple[int, int]]:
+    def stretches(self, fingerprints: bytes) -> Iterator[tuple[int, int]]:
         """Each longest span of fingerprints in which every seed may be an item's."""
         seed, stride, known = self.seed, self.stride, self.first
         # Around each probe that hits, a seed needs `stride` windows in a row.
         size = seed + stride - 1
-        padded = _ITEM_BORDER * (stride - 1) + prints + _ITEM_BORDER * size
-        hits = places_of(self.windows.test(prints, stride), b"\1")
+        padded = _ITEM_BORDER * (stride - 1) + fingerprints + _ITEM_BORDER * size
+        hits = places_of(self.windows.test(fingerprints, stride), b"\1")
         around = b"".join([padded[hit * stride : hit * stride + size] for hit in hits])
         likely = (divmod(at, size) for at in places_of(self.windows.test(around, 1), b"\1" * stride))
         starts = ((hits[hit] - 1) * stride + 1 + offset for hit, offset in likely if offset < stride)
-        places = [at for at in starts if at >= 0 and prints[at : at + seed] in known]
+        places = [at for at in starts if at >= 0 and fingerprints[at : at + seed] in known]
         start = last = -2
         for at in places:
             if at != last + 1:
@@ -65,11 +67,11 @@ class SeedIndex:
         if start >= 0:
             yield start, last + seed
 
-    def owners(self, words: list[bytes], prints: bytes) -> Iterator[tuple[int, tuple[int, ...]]]:
+    def owners(self, words: list[bytes], fingerprints: bytes) -> Iterator[tuple[int, tuple[int, ...]]]:
         """Offsets of a stretch's seeds and the items that may have them. Every shared seed is among them."""
         seed, start, end = self.seed, 0, 0
         for at in range(len(words) - seed + 1):
-            key = prints[at : at + seed]
+            key = fingerprints[at : at + seed]
             if key in self.others:
                 yield at, self._owners(key).get(b" ".join(words[at : at + seed]), ())
             elif not start <= self.first[key] < end:
@@ -82,7 +84,7 @@ class SeedIndex:
         start, end, seed, counts = self.starts[item], self.starts[item + 1], self.seed, self._text_counts
         at, last = start + first, max(start, end - seed)
         while (uncounted := counts.find(_UNCOUNTED, at, last)) >= 0:
-            for places in self._by_words(self.prints[uncounted : uncounted + seed]).values():
+            for places in self._by_words(self.fingerprints[uncounted : uncounted + seed]).values():
                 texts = min(3, len({self.texts[owner] for owner in places.values()}))
                 for place in places:
                     counts[place] = texts
@@ -93,20 +95,21 @@ class SeedIndex:
     @cached_property
     def _text_counts(self) -> bytearray:
         """By place; 0 where no other seed has the same fingerprints."""
-        counts = bytearray(len(self.prints))
+        counts = bytearray(len(self.fingerprints))
         for place in chain(map(self.first.__getitem__, self.others), *self.others.values()):
             counts[place] = _UNCOUNTED
         return counts
 
-    def _owners_by_words(self, prints: bytes) -> dict[bytes, tuple[int, ...]]:
+    def _owners_by_words(self, fingerprints: bytes) -> dict[bytes, tuple[int, ...]]:
         return {
-            words: tuple(dict.fromkeys(places.values())) for words, places in self._by_words(prints).items()
+            words: tuple(dict.fromkeys(places.values()))
+            for words, places in self._by_words(fingerprints).items()
         }
 
-    def _by_words(self, prints: bytes) -> dict[bytes, dict[int, int]]:
+    def _by_words(self, fingerprints: bytes) -> dict[bytes, dict[int, int]]:
         """Tells apart the seeds that have the same fingerprints: for each wording, the item at each place."""
         by_words: dict[bytes, dict[int, int]] = {}
-        for place in sorted([self.first[prints], *self.others[prints]]):
+        for place in sorted([self.first[fingerprints], *self.others[fingerprints]]):
             item = self._item_at(place)
             at = place - self.starts[item]
             by_words.setdefault(b" ".join(self._words(item)[at : at + self.seed]), {})[place] = item

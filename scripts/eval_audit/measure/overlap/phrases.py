@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from .bloom import WindowFilter, places_of
-from .fingerprints import fingerprints
+from .bloom import BloomFilter, places_of
+from .fingerprints import fingerprints_of
 from .targets import SHORTEST_EVIDENCE
 
 _FEW = 24  # so many searches cost about as much as one pass that rules most of them out
@@ -15,18 +15,18 @@ class Phrases:
         self.always: list[tuple[bytes, bytes]] = []
         self.by_start: dict[bytes, list[tuple[bytes, bytes]]] = {}
         for phrase in owners:
-            prints = fingerprints(phrase)
-            if len(owners) <= _FEW or len(prints) < SHORTEST_EVIDENCE:
-                self.always.append((phrase, prints))
+            fingerprints = fingerprints_of(phrase)
+            if len(owners) <= _FEW or len(fingerprints) < SHORTEST_EVIDENCE:
+                self.always.append((phrase, fingerprints))
             else:
-                self.by_start.setdefault(prints[:SHORTEST_EVIDENCE], []).append((phrase, prints))
-        self.starts = WindowFilter(b"".join(self.by_start), SHORTEST_EVIDENCE)
+                self.by_start.setdefault(fingerprints[:SHORTEST_EVIDENCE], []).append((phrase, fingerprints))
+        self.starts = BloomFilter(b"".join(self.by_start), SHORTEST_EVIDENCE)
 
-    def candidates(self, prints: bytes) -> Iterator[tuple[int, bytes]]:
+    def candidates(self, fingerprints: bytes) -> Iterator[tuple[int, bytes]]:
         """Places whose fingerprints are a phrase's, with the phrase."""
         for phrase, wanted in self.always:
-            yield from ((at, phrase) for at in places_of(prints, wanted))
-        for at in places_of(self.starts.test(prints, 1), b"\1") if self.by_start else ():
-            for phrase, wanted in self.by_start.get(prints[at : at + SHORTEST_EVIDENCE], ()):
-                if prints.startswith(wanted, at):
+            yield from ((at, phrase) for at in places_of(fingerprints, wanted))
+        for at in places_of(self.starts.test(fingerprints, 1), b"\1") if self.by_start else ():
+            for phrase, wanted in self.by_start.get(fingerprints[at : at + SHORTEST_EVIDENCE], ()):
+                if fingerprints.startswith(wanted, at):
                     yield at, phrase

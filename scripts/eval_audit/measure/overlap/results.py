@@ -1,76 +1,112 @@
 """The report's entries for the items, and their summary."""
 
+from __future__ import annotations
+
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, cast
 
-from ...evidence import Item
-from ...shapes import Json
+from ...evidence import Item, Place
 from ...words.document import QUOTE_LIMIT, Document
-from ...words.normaliser import WORD, normalised, words_of
+from ...words.folding import WORD_WEIGHT
+from ...words.normaliser import words_of
 from ..stats import wilson_interval
-from .comparison import Sizes, breaches
-from .exact import BACKGROUND, LEAK, NONE, SUSPECT
-from .tally import EXCERPT, ItemTally, Match, Quote, Tally
-from .targets import RUN_LIMIT, Rules, Target
+from .comparison import ItemSizes, breaches
+from .prepared import PreparedItems
+from .tally import BACKGROUND, EXCERPT, LEAK, NONE, SUSPECT, ItemTally, Match, Quote, Tally
+from .targets import RUN_LIMIT, Target
 
-STATES = ("leaked", "suspect", "background", "clean", "unassessed")
-_STATE_OF = {LEAK: "leaked", SUSPECT: "suspect", BACKGROUND: "background", NONE: "clean"}
+if TYPE_CHECKING:
+    from ...report.types.leaks import (
+        AuditedSample,
+        CanaryFound,
+        CleanOutput,
+        CorpusScan,
+        ItemSource,
+        LeakSections,
+        Quotation,
+        QuotedMatch,
+        State,
+        StateCounts,
+        Summary,
+        Unassessed,
+    )
+
+
+STATE_OF: dict[int, State] = {LEAK: "leaked", SUSPECT: "suspect", BACKGROUND: "background", NONE: "clean"}
 _ANCHOR = 8  # words that place a quote in its item
-_NOTHING_FOUND = ItemTally(Sizes(1, 1, 1))
+_NOTHING_FOUND = ItemTally(ItemSizes(1, 1, 1))
 
 
-def audited_samples(
-    targets: Sequence[Target],
-    rules: Rules,
+def no_leak_sections() -> LeakSections:
+    return {
+        "summary": None,
+        "canaryFound": None,
+        "corpusScan": None,
+        "cleanOutput": None,
+        "repeatedItems": None,
+        "auditedSamples": None,
+        "totalSamplesAudited": 0,
+    }
+
+
+def leak_sections(
+    items: PreparedItems,
+    files: list[ItemSource],
     tally: Tally,
-    excerpt_lengths: Mapping[int, int],
-    file_names: Sequence[str] | None,
-) -> list[Json]:
-    """`file_names` is None where no corpus was scanned."""
-    samples, enough = [], rules.ngram_size * WORD
-    for item, target in enumerate(targets):
-        found = tally.items.get(item, _NOTHING_FOUND)
-        compared = file_names is not None or item in excerpt_lengths
-        reason = None
-        if not compared:
-            reason = "no_reference"
-        elif target.length < enough:
-            reason = "item_too_short"
-        elif not tally.has_long_document and excerpt_lengths.get(item, 0) < enough:
-            reason = "reference_too_short"
-        best = found.matches[0] if found.matches else None
-        level = best.level if best else NONE
-        breached = breaches(found.grams, found.sizes.grams, found.run, rules)
-        measured = found.run >= rules.seed or file_names is None or level >= SUSPECT
-        samples.append(
-            {
-                "id": target.item.id,
-                "state": "unassessed" if reason else _STATE_OF[level],
-                "evalTokenCount": max(target.length // WORD, bool(target.length)),
-                "containmentRatio": None if reason else _share(found.grams, found.sizes.grams),
-                "corpusCoverageRatio": None
-                if reason
-                else _share(found.anywhere.bit_count(), found.sizes.grams),
-                "longestVerbatimSequence": (found.run if measured or item in excerpt_lengths else 0)
-                if compared
-                else None,
-                "passedContamination": None
-                if reason
-                else False
-                if breached
-                else None
-                if level == SUSPECT
-                else True,
-                "matchKind": best.kind if best and level else None if reason else "none",
-                "similarity": best.similarity or None if best else None,
-                "answerLeaked": found.answer if level >= SUSPECT and target.item.answer else None,
-                "leakingDocuments": found.documents,
-                "unassessedReason": reason,
-                "evalText": _item_text(target.item, best.quote.text) if best else None,
-                "matches": [_match(match, found.sizes, target, file_names or ()) for match in found.matches],
-            }
-        )
-    return samples
+    names: Sequence[str] = (),
+    scan: CorpusScan | None = None,
+    cleaned: CleanOutput | None = None,
+) -> LeakSections:
+    """`names` are those of the corpus's files."""
+    samples = [_sample(items, item, tally, names, bool(scan)) for item in range(len(items.targets))]
+    canary: CanaryFound = {
+        "excerptIds": [samples[item]["id"] for item in tally.excerpts_with_canary],
+        "matches": [_quoted(place, quote, names) for place, quote in tally.canaries],
+    }
+    return {
+        "summary": _summary(samples, items.targets, tally, files),
+        "canaryFound": canary if any(canary.values()) else None,
+        "totalSamplesAudited": len(samples),
+        "corpusScan": scan,
+        "cleanOutput": cleaned,
+        "repeatedItems": _repeated_items(items.targets),
+        "auditedSamples": samples,
+    }
+
+
+def _sample(
+    items: PreparedItems, item: int, tally: Tally, names: Sequence[str], scanned: bool
+) -> AuditedSample:
+    target, rules, found = items.targets[item], items.rules, tally.items.get(item, _NOTHING_FOUND)
+    excerpt, enough = tally.excerpt_lengths.get(item), rules.ngram_size * WORD_WEIGHT
+    reason: Unassessed | None = None
+    if not scanned and excerpt is None:
+        reason = "no_reference"
+    elif target.length < enough:
+        reason = "item_too_short"
+    elif not tally.has_comparable_document and (excerpt or 0) < enough:
+        reason = "reference_too_short"
+    best = found.matches[0] if found.matches else None
+    level, grams = best.level if best else NONE, found.sizes.grams
+    run = found.run if found.run >= rules.seed or level >= SUSPECT or excerpt is not None else 0
+    passed = False if breaches(found.grams, grams, found.run, rules) else None if level == SUSPECT else True
+    return {
+        "id": target.item.id,
+        "state": "unassessed" if reason else STATE_OF[level],
+        "evalTokenCount": max(target.length // WORD_WEIGHT, bool(target.length)),
+        "containmentRatio": None if reason else _share(found.grams, grams),
+        "corpusCoverageRatio": None if reason else _share(found.anywhere.bit_count(), grams),
+        "longestVerbatimSequence": None if reason == "no_reference" else run,
+        "passedContamination": None if reason else passed,
+        "matchKind": best.kind if best and level else None if reason else "none",
+        "similarity": best.similarity or None if best else None,
+        "answerLeaked": found.answer if level >= SUSPECT and target.item.answer else None,
+        "leakingDocuments": found.documents,
+        "unassessedReason": reason,
+        "evalText": _item_text(target.item, best.quote.text) if best else None,
+        "matches": [_match(match, grams, target.item, names) for match in found.matches],
+    }
 
 
 def _item_text(item: Item, quote: str) -> str:
@@ -78,7 +114,7 @@ def _item_text(item: Item, quote: str) -> str:
     text = "\n".join(filter(None, [item.passage, item.question, *item.choices]))
     if len(text) <= QUOTE_LIMIT:
         return text
-    document, words = Document(text, normalised([text])[0]), words_of(quote)
+    document, words = Document(text), words_of(quote)
     places = (document.find(b" ".join(words[at : at + _ANCHOR])) for at in range(len(words) - _ANCHOR + 1))
     first = next((place for place in places if place is not None), None)
     start = len(text) if first is None else document.span(first, first + 1)[0]
@@ -87,18 +123,19 @@ def _item_text(item: Item, quote: str) -> str:
     return ("…" * bool(start) + text[start:])[:QUOTE_LIMIT] + "…"
 
 
-def quoted(place: tuple[int, ...], quote: Quote, file_names: Sequence[str]) -> Json:
-    file = None if place == EXCERPT else file_names[place[0]]
+def _quoted(place: Place, quote: Quote, names: Sequence[str]) -> Quotation:
+    file = None if place == EXCERPT else names[place[0]]
     return {"file": file, "line": quote.line, "rowId": quote.row_id, "text": quote.text}
 
 
-def _match(match: Match, sizes: Sizes, target: Target, file_names: Sequence[str]) -> Json:
-    return quoted(match.place, match.quote, file_names) | {
+def _match(match: Match, grams: int, item: Item, names: Sequence[str]) -> QuotedMatch:
+    return {
+        **_quoted(match.place, match.quote, names),
         "matchKind": match.kind,
-        "containmentRatio": _share(match.grams, sizes.grams) if sizes.grams else None,
+        "containmentRatio": _share(match.grams, grams) if grams else None,
         "longestVerbatimSequence": match.run,
         "similarity": match.similarity or None,
-        "answerLeaked": match.answer if match.level >= SUSPECT and target.item.answer else None,
+        "answerLeaked": match.answer if match.level >= SUSPECT and item.answer else None,
     }
 
 
@@ -108,39 +145,45 @@ def _share(part: int, whole: int) -> float:
     return rounded if 0 < rounded < 1 else part / whole
 
 
-def summary(samples: Sequence[Json], targets: Sequence[Target], tally: Tally, files: Sequence[Json]) -> Json:
-    totals = _counts(samples)
+def _summary(
+    samples: list[AuditedSample], targets: list[Target], tally: Tally, files: list[ItemSource]
+) -> Summary:
+    totals = state_counts(samples)
     assessed = totals["items"] - totals["unassessed"]
     interval = wilson_interval(totals["leaked"], assessed)
     by_file = defaultdict(list)
     for sample, target in zip(samples, targets):
         by_file[target.item.file].append(sample)
     found = tally.items.values()
-    return totals | {
-        "answersLeaked": sum(
-            bool(sample["answerLeaked"]) for sample in samples if sample["state"] == "leaked"
-        ),
+    return {
+        **totals,
+        "answersLeaked": sum(bool(row["answerLeaked"]) for row in samples if row["state"] == "leaked"),
         "leakRate": _share(totals["leaked"], assessed) if assessed else None,
         "leakRateSampleSize": assessed,
         "leakRateInterval": [round(bound, 4) for bound in interval] if interval else None,
         "dirtyByPublishedRules": {
             "unit": "These counts use this tool's normalised words, not the papers' model tokens.",
             "gpt3": sum(item.run >= RUN_LIMIT for item in found),
-            "palm": sum(0 < 7 * item.sizes.eights <= 10 * item.eights.bit_count() for item in found),
+            "palm": sum(
+                0 < 7 * item.sizes.published_grams <= 10 * item.published_grams.bit_count() for item in found
+            ),
             "tulu3": sum(2 * item.covered > item.sizes.tokens for item in found),
         }
         if assessed
         else None,
-        "benchmarkFiles": [file | _counts(by_file[file["file"]]) for file in files],
+        "benchmarkFiles": [{**file, **state_counts(by_file[file["file"]])} for file in files],
     }
 
 
-def _counts(samples: Sequence[Json]) -> Json:
-    states = Counter(sample["state"] for sample in samples)
-    return {"items": len(samples)} | {state: states[state] for state in STATES}
+def state_counts(samples: Sequence[AuditedSample]) -> StateCounts:
+    counts = Counter(sample["state"] for sample in samples)
+    return cast(
+        "StateCounts",
+        {"items": len(samples)} | {state: counts[state] for state in (*STATE_OF.values(), "unassessed")},
+    )
 
 
-def repeated_items(targets: Sequence[Target]) -> list[list[str]]:
+def _repeated_items(targets: Sequence[Target]) -> list[list[str]]:
     """The ids of items that have the same words and choices."""
     groups = defaultdict(list)
     for target in targets:

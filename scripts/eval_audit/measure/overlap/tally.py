@@ -3,13 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from .comparison import Overlap, Sizes
-from .exact import LEAK
+from ...evidence import Place
+from ...words.document import Document
+from .comparison import NO_OVERLAP, ItemSizes, Overlap
 
-Place = tuple[int, int, int]
+if TYPE_CHECKING:
+    from ...report.types.leaks import MatchKind
+
+
+# How much a document says about an item.
+NONE, BACKGROUND, SUSPECT, LEAK = range(4)
+
+Span = tuple[int, int]
 EXCERPT: Place = (-1, 0, 0)
+CANARY = -1
 BEST_FEW = 3
 FIRST_PROBLEMS = 20
 
@@ -20,34 +29,54 @@ class Quote(NamedTuple):
     text: str
 
 
-class Sighting(NamedTuple):
-    """All that one document, or a part of a long one, says about one item."""
+class Sighting:
+    """All that one document, or a part of a long one, shows of one item. `spans` are where, in words."""
 
-    overlap: Overlap
-    near_kind: str = ""
-    similarity: float = 0.0
-    answer: bool = False
-    quote: Quote = Quote(None, None, "")
+    # Of the closest near copy: its similarity, its kind and where it is.
+    near: tuple[float, MatchKind | Literal[""], Span] = 0.0, "", (0, 0)
+    answer = False
+    quote = Quote(None, None, "")
     quote_rank: tuple[float, ...] = ()
-    lines: tuple[tuple[int, int], ...] = ()  # what cleaning removes from a text file
+    lines: tuple[Span, ...] = ()  # what cleaning removes from a text file
 
-    def joined(self, other: Sighting) -> Sighting:
-        quoted = max(
-            self, other, key=lambda part: (part.quote_rank, -(part.quote.line or 0), part.quote.text)
-        )
-        similarity, near_kind = max((part.similarity, part.near_kind) for part in (self, other))
-        overlap = self.overlap.joined(other.overlap)._replace(start=0, end=0, before=0, after=0)
-        lines = tuple(sorted({*self.lines, *other.lines}))
-        return Sighting(overlap, near_kind, similarity, self.answer or other.answer, *quoted[4:6], lines)
+    def __init__(self, overlap: Overlap = NO_OVERLAP, spans: Iterable[Span] = ()) -> None:
+        self.overlap, self.spans = overlap, list(spans)
+
+    def add_part(self, part: Sighting) -> None:
+        """Parts may come in any order, so no place within one is kept."""
+        self.overlap = self.overlap.joined(part.overlap)._replace(start=0, end=0, before=0, after=0)
+        self.near = max(self.near, (*part.near[:2], (0, 0)))
+        self.answer |= part.answer
+        self.lines = tuple(sorted({*self.lines, *part.lines}))
+        best = max(self, part, key=lambda one: (one.quote_rank, -(one.quote.line or 0), one.quote.text))
+        self.quote, self.quote_rank = best.quote, best.quote_rank
+
+
+class Candidate:
+    """A document that may hold items, and what the detectors have seen in it. If `partial`, a part of one."""
+
+    def __init__(self, document: Document, place: Place, row: object = None, partial: bool = False) -> None:
+        self.document, self.place, self.row, self.partial = document, place, row, partial
+        self.sightings: dict[int, Sighting] = {}
+        self.canaries: list[Span] = []
+        self.templates: dict[bytes, list[int]] = {}  # the words of each, and where they start
+
+    def add(self, item: int, overlap: Overlap, spans: Iterable[Span] = ()) -> Sighting:
+        if sighting := self.sightings.get(item):
+            sighting.overlap = sighting.overlap.joined(overlap)
+            sighting.spans += spans
+        else:
+            sighting = self.sightings[item] = Sighting(overlap, spans)
+        return sighting
 
 
 class Match(NamedTuple):
-    """The best match has the lowest `order`, and then the earliest place."""
+    """A sighting as judged. The best has the lowest `order`, and then the earliest place."""
 
     order: tuple[float, ...]
     place: Place
     level: int
-    kind: str
+    kind: MatchKind
     grams: int
     run: int
     similarity: float
@@ -57,32 +86,42 @@ class Match(NamedTuple):
 
 class Removal(NamedTuple):
     place: Place
-    item: int  # -1 for the canary
+    item: int  # or CANARY
     level: int
-    kind: str
-    lines: tuple[tuple[int, int], ...]
+    kind: MatchKind | Literal["canary"]
+    lines: tuple[Span, ...]
 
 
 class ItemTally:
-    """`grams`, `run` and `covered` are the most in one document; `anywhere` and `eights` mask all."""
+    """`grams`, `run` and `covered` are the most in one document. The two masks cover all documents."""
 
-    __slots__ = ("answer", "anywhere", "covered", "documents", "eights", "grams", "matches", "run", "sizes")
+    __slots__ = (
+        "answer",
+        "anywhere",
+        "covered",
+        "documents",
+        "grams",
+        "matches",
+        "published_grams",
+        "run",
+        "sizes",
+    )
 
-    def __init__(self, sizes: Sizes) -> None:
+    def __init__(self, sizes: ItemSizes) -> None:
         self.sizes = sizes
-        self.grams = self.run = self.covered = self.anywhere = self.eights = self.documents = 0
+        self.grams = self.run = self.covered = self.anywhere = self.published_grams = self.documents = 0
         self.answer = False
         self.matches: list[Match] = []
 
     def measure(self, overlap: Overlap) -> None:
         self.grams = max(self.grams, overlap.grams.bit_count())
         self.run = max(self.run, overlap.run)
-        self.covered = max(self.covered, overlap.in_eights.bit_count())
+        self.covered = max(self.covered, overlap.in_published_grams.bit_count())
         self.anywhere |= overlap.grams
-        self.eights |= overlap.eights
+        self.published_grams |= overlap.published_grams
 
-    def would_keep(self, order: tuple[float, ...], place: Place) -> bool:
-        return len(self.matches) < BEST_FEW or (order, place) < self.matches[-1][:2]
+    def would_keep(self, match: Match) -> bool:
+        return len(self.matches) < BEST_FEW or match[:2] < self.matches[-1][:2]
 
     def keep(self, matches: Iterable[Match]) -> None:
         self.matches = sorted([*self.matches, *matches], key=lambda match: match[:2])[:BEST_FEW]
@@ -91,7 +130,7 @@ class ItemTally:
         self.grams, self.run = max(self.grams, other.grams), max(self.run, other.run)
         self.covered = max(self.covered, other.covered)
         self.anywhere |= other.anywhere
-        self.eights |= other.eights
+        self.published_grams |= other.published_grams
         self.documents += other.documents
         self.answer |= other.answer
         self.keep(other.matches)
@@ -127,7 +166,10 @@ class Tally:
         self.open: dict[Place, dict[int, Sighting]] = {}
         self.canaries: list[tuple[Place, Quote]] = []
         self.removals: list[Removal] = []
-        self.has_long_document = False
+        self.has_comparable_document = False  # one as long as an n-gram
+        # These two are by item, and are not merged.
+        self.excerpt_lengths: dict[int, int] = {}
+        self.excerpts_with_canary: list[int] = []
 
     def file(self, number: int) -> FileTally:
         if number not in self.files:
@@ -140,8 +182,7 @@ class Tally:
         file.suspect += level != LEAK
 
     def hold(self, place: Place, item: int, sighting: Sighting) -> None:
-        held = self.open.setdefault(place, {})
-        held[item] = sighting.joined(held.get(item, sighting))
+        self.open.setdefault(place, {}).setdefault(item, Sighting()).add_part(sighting)
 
     def add_canaries(self, found: Iterable[tuple[Place, Quote]]) -> None:
         self.canaries = sorted(
@@ -161,4 +202,4 @@ class Tally:
                 self.hold(place, item, sighting)
         self.add_canaries(other.canaries)
         self.removals += other.removals
-        self.has_long_document |= other.has_long_document
+        self.has_comparable_document |= other.has_comparable_document

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ...evidence import Item
-from ...words.normaliser import WORD, length_of, normalised
+from ...words.folding import WORD_WEIGHT
+from ...words.normaliser import length_of, normalised
 
 RUN_LIMIT = 13  # GPT-3's rule (Brown et al. 2020)
 PUBLISHED_NGRAM = 8  # PaLM's and Tulu 3's
@@ -15,7 +16,6 @@ SHORTEST_EVIDENCE = 4  # an item of fewer words is in any corpus
 class Rules(NamedTuple):
     ngram_size: int
     limit: float
-    near_copies: bool
 
     @property
     def seed(self) -> int:
@@ -51,7 +51,7 @@ def make_targets(items: Sequence[Item], rules: Rules) -> list[Target]:
     for item, passage, question in zip(items, passages, questions):
         asked, length = question, length_of(question)
         if item.choices and (
-            length < rules.ngram_size * WORD or _is_stock(variants[passage, question], length)
+            length < rules.ngram_size * WORD_WEIGHT or _is_stock(variants[passage, question], length)
         ):
             asked = _tidy(["\n".join([item.question, *item.choices])])[0]
             length = length_of(asked)
@@ -65,4 +65,4 @@ def _tidy(texts: Iterable[str]) -> list[bytes]:
 
 def _is_stock(variants: int, length: int) -> bool:
     """Like "Which one of the following statements is true?": short, and asked with different choices."""
-    return variants > 1 and length < RUN_LIMIT * WORD
+    return variants > 1 and length < RUN_LIMIT * WORD_WEIGHT

@@ -5,7 +5,7 @@ import stat
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...errors import Unreadable
+from ...errors import CannotOpen
 from ...files import display_name
 
 # Where cleaning keeps its list. Hidden, so that neither a training run nor a second scan takes it for data.
@@ -38,7 +38,7 @@ def list_corpus(roots: Sequence[str]) -> Listing:
         try:
             status = os.fstat(0) if root == "-" else os.stat(root)
         except OSError as error:
-            raise Unreadable(display_name(root), f"cannot be opened ({error.strerror})") from None
+            raise CannotOpen(display_name(root), error) from None
         real = root if root == "-" else os.path.realpath(root)
         if real in seen:
             continue
@@ -90,5 +90,5 @@ def _walk(root: str, listing: Listing, seen: set[str], named: set[str]) -> bool:
                     elif entry.name != ".DS_Store":
                         pending.append((entry.path, real + os.sep + entry.name))
         except OSError as error:
-            listing.skipped.append((path, f"cannot be opened ({error.strerror})"))
+            listing.skipped.append((path, CannotOpen(path, error).reason))
     return any_file

@@ -3,28 +3,29 @@
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from ...shapes import as_id, plain_name
+from ...evidence import Batch, Place
+from ...shapes import plain_name
+from ...wording import listed
+from ..streams import NOTHING
 
-_ID_KEYS = ("id", "_id", "uid", "uuid", "doc_id", "row_id", "task_id", "url")
-_ANSWER_KEYS = ("answer", "label", "target", "output", "answerKey")
-_LABEL_KEYS = frozenset((*_ID_KEYS, *_ANSWER_KEYS))
 # Their values, such as "user" or "text", would stand in the middle of a question that spans two parts.
 _MARKER_KEYS = frozenset(("role", "from", "type"))
 _TOKEN_KEYS = ("input_ids", "token_ids", "tokens")
+TOKEN_IDS = "holds token ids, not text; decode them first"
 _LONGEST_NAME = 24  # a longer key may itself be a question
 
 
-def texts_of(rows: list[Any]) -> list[str]:
+def _texts_of(rows: list[Any]) -> list[str]:
     try:
         keys: set[str] = set().union(*rows)
         if keys.isdisjoint(_MARKER_KEYS) and all(len(key) <= _LONGEST_NAME for key in keys):
             return list(map("\n".join, map(dict.values, rows)))
     except TypeError:
         pass  # not all rows are flat objects of strings
-    return list(map(text_of, rows))
+    return list(map(_text_of, rows))
 
 
-def text_of(row: Any) -> str:
+def _text_of(row: Any) -> str:
     found: list[str] = []
     try:
         _gather([row] if type(row) is not dict else row, found)
@@ -63,7 +64,7 @@ def _leaves(row: Any) -> Iterable[Any]:
             yield value
 
 
-def only_fields(row: Any, fields: Collection[str]) -> list[Any]:
+def _only_fields(row: Any, fields: Collection[str]) -> list[Any]:
     """The values of the named fields, at any depth. `fields` are plain names."""
     found, pending = [], [(False, row)]
     while pending:
@@ -91,17 +92,21 @@ def _are_ids(value: Any, characters: int) -> bool:
     return type(value) is list and len(value) > max(2, characters) and all(type(id) is int for id in value)
 
 
-def labels_of(row: Any) -> dict[str, str | None]:
-    """As much of the row as `id_of` and `stated_answers` need."""
-    return {key: as_id(row[key]) for key in _LABEL_KEYS & row.keys()} if type(row) is dict else {}
-
-
-def id_of(row: Any) -> str | None:
-    ids = (as_id(row.get(key)) for key in _ID_KEYS) if isinstance(row, dict) else ()
-    return next((found[:200] for found in ids if found), None)
-
-
-def stated_answers(row: Any) -> list[str]:
-    """Short values, numbers included, that the row gives as its answer."""
-    values = map(row.get, _ANSWER_KEYS) if isinstance(row, dict) else ()
-    return [found for found in map(as_id, values) if found and len(found) < 20]
+def row_batch(values: list[Any], places: list[Place], problems: dict[int, str], fields: list[str]) -> Batch:
+    if fields:
+        chosen = [value if at in problems else _only_fields(value, fields) for at, value in enumerate(values)]
+        lacking = f"has no field {listed(fields)}"
+        problems |= {
+            at: lacking for at, value in enumerate(chosen) if value == [] and values[at] is not NOTHING
+        }
+        texts = list(map(_text_of, chosen))
+    else:
+        texts = _texts_of(values)
+    first = next((at for at, value in enumerate(values) if value is not NOTHING), None)
+    # Rows of one shape show in the first; a stray one of ids alone shows by having no spaces.
+    doubtful = [] if first is None else [first, *(at for at, text in enumerate(texts) if " " not in text)]
+    tokenised = next((at for at in doubtful if holds_token_ids(values[at], texts[at])), None)
+    if tokenised is not None:
+        problems[tokenised] = TOKEN_IDS
+    found = [(places[at][1], problem) for at, problem in problems.items()]
+    return Batch(texts, places, values, len(values) - values.count(NOTHING), found)

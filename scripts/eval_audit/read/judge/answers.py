@@ -41,11 +41,11 @@ def conversation_markers(*speakers: str) -> tuple[Markers, ...]:
     )
 
 
-Sizes = tuple[tuple[int, ...] | None, bool]
+AnswerLengths = tuple[tuple[int, ...] | None, bool]
 
 
-def sizes_in(prompt: Any, markers: tuple[Markers, ...]) -> Sizes:
-    """As `sizes`, for the answers in a prompt. They are sought from its end, where templates put them."""
+def lengths_in(prompt: Any, markers: tuple[Markers, ...]) -> AnswerLengths:
+    """As `lengths_of`, for the answers in a prompt. They are sought from its end, where they stand."""
     if type(prompt) is not str:
         return None, False
     lengths: tuple[int, ...] = ()
@@ -67,7 +67,7 @@ def sizes_in(prompt: Any, markers: tuple[Markers, ...]) -> Sizes:
     return lengths, has_error
 
 
-def sizes(first: Any, second: Any) -> Sizes:
+def lengths_of(first: Any, second: Any) -> AnswerLengths:
     """The answers' lengths in code points, if known, and whether one is empty or an error message."""
     if type(first) is not str or type(second) is not str:
         return None, False

@@ -1,14 +1,21 @@
 """One adapter for each harness's log. Each turns a record into verdicts about candidates, not positions."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from zlib import crc32
 
-from ...errors import shown
-from ...measure.judge.evidence import TIE, Judged, Verdict
-from ...shapes import LARGEST_NUMBER, Json, as_id, mismatch
-from .answers import answer_markers, conversation_markers, sizes, sizes_in
+from ...evidence import TIE, Judged, Verdict
+from ...shapes import LARGEST_NUMBER, as_id, mismatch
+from ...wording import shown
+from .answers import answer_markers, conversation_markers, lengths_in, lengths_of
 
+if TYPE_CHECKING:
+    from ...report.types.judge import LogFormat
+
+
+LogRow = dict[str, Any]
 # The judge's name followed by the models', as the record has them; and the record.
 Entry = tuple[tuple[Any, ...], Judged]
 
@@ -31,7 +38,7 @@ _STRONG_LABELS = ("A>>B", "B>>A", "A<<B", "B<<A")
 _ALPACA_CANDIDATES = {"output_1": 1, "output_2": 2}
 
 
-def mtbench_pair(row: Json) -> Entry:
+def mtbench_pair(row: LogRow) -> Entry:
     verdicts: tuple[Verdict, ...] = (
         _verdict(row["g1_winner"], _MT_WINNERS),
         _verdict(row["g2_winner"], _MT_WINNERS),
@@ -39,39 +46,39 @@ def mtbench_pair(row: Json) -> Entry:
     if "m1_score" in row:  # two separate gradings, whose one winner is written to both games
         verdicts = verdicts[:1]
         first, second = (
-            sizes_in(row.get(key), _MT_SINGLE_TURN_2 if row.get("turn") in _TURN_2 else _MT_SINGLE)
+            lengths_in(row.get(key), _MT_SINGLE_TURN_2 if row.get("turn") in _TURN_2 else _MT_SINGLE)
             for key in ("g1_user_prompt", "g2_user_prompt")
         )
         answers = first[0] and second[0] and first[0] + second[0], first[1] or second[1]
     else:
-        answers = sizes_in(
+        answers = lengths_in(
             row.get("g1_user_prompt"), _MT_PAIR_TURN_2 if row.get("turn") in _TURN_2 else _MT_PAIR
         )
     return (_mt_judge(row), row.get("model_1"), row.get("model_2")), Judged(_mt_id(row), verdicts, *answers)
 
 
-def mtbench_single(row: Json) -> Entry:
+def mtbench_single(row: LogRow) -> Entry:
     score = row["score"]
     if score is not None and (type(score) not in (int, float) or abs(score) > LARGEST_NUMBER):
         raise mismatch("score", score, "a number from 1 to 10, or -1 for a failure")
     verdict = float(score) if score is not None and score >= 0 else _label(score)
-    answers = sizes_in(
+    answers = lengths_in(
         row.get("user_prompt"), _MT_SINGLE_TURN_2 if row.get("turn") in _TURN_2 else _MT_SINGLE
     )
     return (_mt_judge(row), row["model"]), Judged(_mt_id(row), (verdict,), *answers)
 
 
-def _mt_judge(row: Json) -> Any:
+def _mt_judge(row: LogRow) -> Any:
     judge = row.get("judge")  # the model, then the prompt, which differs by question and turn
     return judge[0] if type(judge) is list and judge else judge
 
 
-def _mt_id(row: Json) -> str | None:
+def _mt_id(row: LogRow) -> str | None:
     question, turn = as_id(row["question_id"]), row.get("turn", 1)
     return question and (question if turn in (1, "1", None) else f"{question} turn {turn}")
 
 
-def alpaca_eval(row: Json) -> Entry:
+def alpaca_eval(row: LogRow) -> Entry:
     preference, shown_first = row["preference"], None
     verdict: Verdict
     if preference is not None and type(preference) not in (int, float):
@@ -82,7 +89,7 @@ def alpaca_eval(row: Json) -> Entry:
             shown_first = _alpaca_shown_first(row, verdict)
     else:
         verdict = TIE if preference == 0 else _label(preference)
-    lengths, has_error = sizes(row["output_1"], row["output_2"])
+    lengths, has_error = lengths_of(row["output_1"], row["output_2"])
     names = row.get("annotator"), row.get("generator_1"), row.get("generator_2")
     return names, Judged(_instruction_id(row.get("instruction")), (verdict,), lengths, has_error, shown_first)
 
@@ -96,7 +103,7 @@ def _instruction_id(instruction: Any) -> str | None:
     return f"{instruction[:50]}… {crc32(instruction.encode(errors='replace')):08x}"
 
 
-def _alpaca_shown_first(row: Json, verdict: float) -> int | None:
+def _alpaca_shown_first(row: LogRow, verdict: float) -> int | None:
     """The judge's raw answer is `m` for the first-shown output and `M` for the second."""
     completion = row.get("raw_completion")
     try:
@@ -119,28 +126,28 @@ def _alpaca_shown_first(row: Json, verdict: float) -> int | None:
     return None if verdict == TIE else 2 if first_won == (verdict > TIE) else 1
 
 
-def arena_hard_v01(row: Json) -> Entry:
+def arena_hard_v01(row: LogRow) -> Entry:
     games = _games(row, "games")
     return _arena_hard(row, row["question_id"], games, games[0].get("user_prompt"))
 
 
-def arena_hard_v2(row: Json) -> Entry:
+def arena_hard_v2(row: LogRow) -> Entry:
     games = _games(row, "games")
     messages = games[0].get("prompt")
     last = messages[-1] if type(messages) is list and messages else None
     return _arena_hard(row, row["uid"], games, last.get("content") if type(last) is dict else None)
 
 
-def _arena_hard(row: Json, question: Any, games: list[Json], prompt: Any) -> Entry:
+def _arena_hard(row: LogRow, question: Any, games: list[LogRow], prompt: Any) -> Entry:
     first, second = games[0].get("score"), games[-1].get("score")
-    lengths, has_error = sizes_in(prompt, _ARENA)
+    lengths, has_error = lengths_in(prompt, _ARENA)
     strength_differs = (first in _STRONG_LABELS) != (second in _STRONG_LABELS)
     verdicts = _remapped(first, second)[: len(games)]
     judged = Judged(as_id(question), verdicts, lengths, has_error, None, strength_differs)
     return (row.get("judge"), row.get("baseline", "baseline"), row["model"]), judged
 
 
-def judgebench(row: Json) -> Entry:
+def judgebench(row: LogRow) -> Entry:
     games = _games(row, "judgments")
     judge = row.get("judge_name") if any(games) else None  # only a call that succeeded names the model
     labels = []
@@ -156,7 +163,7 @@ def judgebench(row: Json) -> Entry:
     label = row.get("label")
     if label not in ("A>B", "B>A", None):
         raise mismatch("label", label, "A>B or B>A")
-    answers = sizes(row["response_A"], row["response_B"])
+    answers = lengths_of(row["response_A"], row["response_B"])
     judged = Judged(
         as_id(row.get("pair_id")),
         _remapped(labels[0], labels[-1])[: len(games)],
@@ -166,7 +173,7 @@ def judgebench(row: Json) -> Entry:
     return (judge, row.get("response_model")), judged
 
 
-def _games(row: Json, key: str) -> list[Json]:
+def _games(row: LogRow, key: str) -> list[LogRow]:
     """A failed call leaves null for the whole game."""
     games = row[key]
     if type(games) is list and 1 <= len(games) <= 2:
@@ -193,10 +200,10 @@ def _label(unparsed: Any) -> str:
 class Harness(NamedTuple):
     """A log is this harness's when its first record has all of `keys`."""
 
-    name: str
+    name: LogFormat
     title: str
     keys: tuple[str, ...]
-    read: Callable[[Json], Entry]
+    read: Callable[[LogRow], Entry]
     pairwise: bool = True
 
 

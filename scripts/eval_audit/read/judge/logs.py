@@ -1,20 +1,37 @@
 """Reading `--judge-log`: recognise the format, then sort the records by judge and model."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain
+from typing import TYPE_CHECKING
 
-from ...errors import InputError, listed
-from ...measure.judge.evidence import OWN_ROWS, GroupKey, Judged
-from ...shapes import Json, as_id, mismatch
+from ...errors import InputError
+from ...evidence import GroupKey, Judgements
+from ...options import Options
+from ...shapes import as_id, mismatch
+from ...wording import listed
 from ..records import Record, read_records
 from .harnesses import HARNESSES, Harness
 from .own_rows import COLUMNS, Buckets, is_own_row, read_own_rows
 
+if TYPE_CHECKING:
+    from ...report.types.judge import JudgeLog, LogFormat
 
-def read_log(path: str, judge: str | None, positions: bool, groups: dict[GroupKey, list[Judged]]) -> Json:
-    """Adds the log's records to `groups`, and says what was read. `judge` is for a log that names none."""
-    records = read_records(path, "--judge-log", COLUMNS)
+
+def read_logs(options: Options, judge: str | None, groups: Judgements) -> list[JudgeLog]:
+    """Adds their records to `groups`, and says what was read. `judge` is for a log that names none."""
+    logs = [_read_log(path, judge, options.winners_are_positions, groups) for path in options.judge_log or ()]
+    if options.winners_are_positions and all(log["format"] != "rows" for log in logs):
+        raise InputError(
+            "--winners-are-positions: found no --judge-log of standardWinner rows to apply it to"
+        )
+    return logs
+
+
+def _read_log(path: str, judge: str | None, positions: bool, groups: Judgements) -> JudgeLog:
+    records = read_records(path, COLUMNS)
     first = next(records)
     harness = _recognise(first)
     everything = chain([first], records)
@@ -23,7 +40,7 @@ def read_log(path: str, judge: str | None, positions: bool, groups: dict[GroupKe
         raise InputError(
             f"{first.file}: found only empty lists, expected position tests or verbosity samples"
         )
-    name = harness.name if harness else OWN_ROWS
+    name: LogFormat = harness.name if harness else "rows"
     named = {as_id(names[1]) for names in buckets} - {None}
     judge = named.pop() if len(named) == 1 else judge
     for (pairwise, named_judge, *models), judged in buckets.items():

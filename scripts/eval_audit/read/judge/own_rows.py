@@ -5,13 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from ...audit_file import OPTION_NAMES, WINNER, JudgeLimits, PositionTest, VerbositySample, failure
 from ...errors import InputError
-from ...measure.judge.evidence import Judged
-from ...measure.judge.spec import JUDGE_AUDIT, POSITION_TEST, VERBOSITY_SAMPLE, failure, winner
-from ...shapes import LARGEST_NUMBER, Json, as_id, mismatch, plain_name
-from ..records import Record
+from ...evidence import Judged
+from ...options import flag_of
+from ...shapes import LARGEST_NUMBER, as_id, keys_of, mismatch, plain_name
+from ..records import Record, RecordError
+from .harnesses import LogRow
 
-COLUMNS = (*(field.key for field in POSITION_TEST.fields + VERBOSITY_SAMPLE.fields), "judgeModel", "model")
+_POSITION_KEYS = tuple(keys_of(PositionTest))
+COLUMNS = (*_POSITION_KEYS, *keys_of(VerbositySample), "judgeModel", "model")
 _LISTS = ("pairwisePositionTests", "verbositySamples")
 _SPELLING = {plain_name(column): column for column in COLUMNS}
 _TELLING = {plain_name(key) for key in ("standardWinner", "swappedWinner", "responseLengthTokens", *_LISTS)}
@@ -24,7 +27,7 @@ _THOUSANDS = re.compile(r"\s*[1-9]\d{0,2}[.,]\d{3}\s*").fullmatch
 Buckets = dict[tuple[Any, ...], list[Judged]]
 
 
-def is_own_row(row: Json) -> bool:
+def is_own_row(row: LogRow) -> bool:
     return not _TELLING.isdisjoint(map(plain_name, row))
 
 
@@ -42,13 +45,14 @@ def read_own_rows(records: Iterable[Record], positions: bool) -> Buckets:
                     _add(row, record, positions, buckets)
         except KeyError as error:
             raise record.error(f"{error.args[0]}: found nothing, expected this key or column") from None
+        except RecordError:
+            raise
         except InputError as error:
-            located = str(error).startswith(f"{record.file}: line ")
-            raise (error if located else record.error(str(error))) from None
+            raise record.error(str(error)) from None
     return buckets
 
 
-def _respelt_rows(value: Any, spelt_right: set[str]) -> Iterator[Json]:
+def _respelt_rows(value: Any, spelt_right: set[str]) -> Iterator[LogRow]:
     """The row with its keys as declared, or each row of an object that holds the audit file's lists."""
     if type(value) is not dict:
         raise mismatch("the row", value, "an object")
@@ -59,9 +63,9 @@ def _respelt_rows(value: Any, spelt_right: set[str]) -> Iterator[Json]:
         spelt_right.update(key for key, right in zip(value, spelling) if key == right)
         yield dict(zip(spelling, value.values()))
         return
-    for field in JUDGE_AUDIT.fields:
-        if field.default is not None and value.get(field.key, field.default) not in (None, field.default):
-            raise InputError(f"{field.key}: found a setting in a log, expected it as {field.flag}")
+    for key, about in keys_of(JudgeLimits).items():
+        if value.get(key) not in (None, about.default):
+            raise InputError(f"{key}: found a setting in a log, expected it as {flag_of(OPTION_NAMES[key])}")
     for key in _LISTS:
         rows = value.get(key) or []
         if type(rows) is not list:
@@ -71,7 +75,7 @@ def _respelt_rows(value: Any, spelt_right: set[str]) -> Iterator[Json]:
                 yield {"judgeModel": value.get("judgeModel")} | row
 
 
-def _add(row: Json, record: Record, positions: bool, buckets: Buckets) -> None:
+def _add(row: LogRow, record: Record, positions: bool, buckets: Buckets) -> None:
     judge, model = row.get("judgeModel"), row.get("model")
     if judge is not None or model is not None:
         judge, model = as_id(judge), as_id(model)
@@ -90,18 +94,18 @@ def _add(row: Json, record: Record, positions: bool, buckets: Buckets) -> None:
         )
         if "standardWinner" not in row and "swappedWinner" not in row:
             return
-        if all(row.get(field.key) in _BLANK for field in POSITION_TEST.fields):
+        if all(row.get(key) in _BLANK for key in _POSITION_KEYS):
             return
     elif "standardWinner" not in row and "score" in row:
         raise mismatch("responseLengthTokens", row.get("responseLengthTokens"), "the answer's length")
-    standard = winner(row["standardWinner"], "standardWinner")
-    swapped = winner(row["swappedWinner"], "swappedWinner")
+    standard = WINNER.parse(row["standardWinner"], "standardWinner")
+    swapped = WINNER.parse(row["swappedWinner"], "swappedWinner")
     if positions and not isinstance(swapped, str):
         swapped = 1 - swapped
     buckets[True, judge, model].append(Judged(as_id(row.get("promptId")), (standard, swapped)))
 
 
-def _check_sheet_row(row: Json) -> None:
+def _check_sheet_row(row: LogRow) -> None:
     """Two habits of spreadsheets would each change a correlation in silence."""
     column, first = next(iter(row.items()))
     if first.strip(" :").lower() in _SUMMARIES:
@@ -110,7 +114,7 @@ def _check_sheet_row(row: Json) -> None:
         raise mismatch("responseLengthTokens", length, "a length without a thousands separator")
 
 
-def _number(row: Json, key: str, record: Record) -> float:
+def _number(row: LogRow, key: str, record: Record) -> float:
     value = row[key]
     if type(value) in _NUMBERS and -LARGEST_NUMBER <= value <= LARGEST_NUMBER:
         return float(value)

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from itertools import chain
 
-from ...errors import InputError, listed, shown
+from ...errors import InputError
 from ...shapes import misspelt, plain_name
+from ...wording import listed, shown
 from ..records import Record
 
 Names = Mapping[str, tuple[str, ...]]
@@ -19,7 +20,7 @@ class Member(Record):
         return InputError(f"{self.file}.{message}")
 
 
-class Entry(Record):
+class ListEntry(Record):
     """The same for an entry of a list: `file` is the path to the list, and `line` the entry's index."""
 
     def error(self, message: str) -> InputError:

@@ -1,72 +1,109 @@
-"""Gathers a model's results from the audit file, the flags and the benchmark's own rows."""
+"""Gathers and checks a model's results: from the audit file, the options and the benchmark's own rows."""
 
-from argparse import Namespace
+import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal
 
-from ...errors import InputError, listed
-from ...evidence import Item
-from ...files import display_name
-from ...measure.model.item_scores import reference_log_likelihoods
-from ...shapes import Json
+from ...errors import InputError
+from ...evidence import Benchmark, Item, ModelEvidence, Ordering, Results, has_values
+from ...options import MODEL_FILES, Options, flag_of
+from ...report.types.model import Role, SetSource
+from ...wording import listed
+from ..audit_file import AuditInput, is_searched
 from ..lm_eval import is_sample
 from ..records import Record, read_records
-from .columns import Entry, Member
-from .orderings import Ordering, orderings_of, read_orderings
+from .columns import ListEntry, Member
+from .orderings import orderings_of, read_orderings
 from .plans import ScoredPlan, scored_plan
-from .scores import Results, Role, has_values, read_results, results_by_set, results_of_samples
-
-Sets = dict[Role, Results]
+from .scores import Sets, read_results, results_by_set, results_of_samples
 
 
-class Evidence(NamedTuple):
-    """`origin` says where the benchmark's results came from: a flag, "modelAudit" or "--benchmark"."""
-
-    model: str | None
-    origin: str | None
-    sets: Sets
-    orderings: list[Ordering]
-    control: list[Ordering]
-    order_warnings: list[str]
-    sources: list[Json]
-
-
-def gather(config: Json, flags: Namespace, items: Sequence[Item]) -> Evidence:
-    plan = _plan(flags.scored_plan, "--scored-plan")
-    control_plan = _plan(flags.control_plan, "--control-plan")
+def read_model_evidence(audit: AuditInput, benchmark: Benchmark, options: Options) -> ModelEvidence:
+    plan, control_plan = _plan(options.scored_plan), _plan(options.control_plan)
     if plan and control_plan and plan.plan_id != control_plan.plan_id:
-        raise InputError(f"{flags.control_plan}: found another plan, expected that of {flags.scored_plan}")
+        raise InputError(
+            f"{options.control_plan}: found another plan, expected that of {options.scored_plan}"
+        )
 
-    offers = _offered_sets(plan, "--scored-plan", flags, "scores", "fresh_scores", flags.score_field)
-    offers["modelAudit"] = _audit_sets(config, flags)
-    origin, sets = _one_each(offers)
-    if "benchmark" not in sets and items and is_sample(items[0].row):
-        origin, sets["benchmark"] = "--benchmark", _results_in_benchmark(items, flags)
-    _, references = _one_each(
-        _offered_sets(control_plan, "--control-plan", flags, "reference_scores", "fresh_reference_scores")
-    )
+    offers = _offered_sets(plan, "scored_plan", "scores", options, options.score_field)
+    origin, sets = _one_each(offers | {"modelAudit": _audit_sets(audit)})
+    if "benchmark" not in sets and benchmark.items and is_sample(benchmark.items[0].row):
+        origin, sets["benchmark"] = "--benchmark", _results_in_benchmark(benchmark.items, options.score_field)
+    _, references = _one_each(_offered_sets(control_plan, "control_plan", "reference_scores", options))
     if references and "benchmark" not in sets:
         raise InputError("found a reference model's scores alone, expected --scores or --scored-plan too")
-    sources = [{"role": role} | results.source for role, results in sets.items()]
+    sources: list[SetSource] = [{"role": role, **results.source} for role, results in sets.items()]
     for role in [role for role in references if role in sets]:
         sets[role] = _with_reference(sets[role], references[role])
-        sources.append({"role": f"{role} reference"} | references[role].source)
+        sources.append({"role": f"{role} reference", **references[role].source})
 
-    orderings, warnings = _orderings(config, "ordering", flags, flags.ordering, "--ordering", plan)
-    control, _ = _orderings(
-        config, "controlOrdering", flags, flags.control_ordering, "--control-ordering", control_plan
-    )
+    orderings, warnings = _orderings(audit, "ordering", options.ordering, plan)
+    control, _ = _orderings(audit, "controlOrdering", options.control_ordering, control_plan)
     shapes = [sorted(len(file.shards) for file in files) for files in (control, orderings)]
     if control and shapes[0] != shapes[1]:
         raise InputError(
             f"the control model: found {len(control)} files with {sum(shapes[0])} shards, "
             f"expected the {len(orderings)} with {sum(shapes[1])} of the model under test"
         )
-    model = config["model"] or (plan.model if plan else None)
-    return Evidence(model, origin, sets, orderings, control, warnings, sources)
+
+    own, join_problem, gives_impact = sets.get("benchmark"), None, False
+    if own and is_searched(benchmark, options):
+        join_problem = _join_problem(own, [item.id for item in benchmark.items])
+        # An audit file's samples need not be the items of its model tests; a scan's items must be.
+        if join_problem and origin != "modelAudit" and ("fresh" not in sets or options.corpus):
+            raise InputError(join_problem)
+        gives_impact = not join_problem and has_values(own.score)
+    _check_score_scales(sets)
+    is_alone = list(sets) == ["benchmark"]
+    only_accuracy = gives_impact and is_alone and not _has_likelihoods(sets["benchmark"])
+    asked = {*MODEL_FILES, "write_item_scores"}.intersection(options.given)
+    is_tested = bool(audit.model or (asked and not (asked == {"scores"} and only_accuracy)))
+    # A plan always scores its items, and accuracy has its use in scoreImpact. Anything else is untested.
+    lacks_fresh_set = is_alone and not (
+        orderings and (only_accuracy or origin in ("--scored-plan", "--benchmark"))
+    )
+    model = audit.settings["model"] or (plan.model if plan else None)
+    return ModelEvidence(
+        model,
+        sets,
+        sources,
+        orderings,
+        control,
+        warnings,
+        join_problem,
+        gives_impact,
+        is_tested,
+        lacks_fresh_set,
+    )
 
 
-def unjoined(results: Results, ids: Sequence[str], other: str) -> str | None:
+def _has_likelihoods(results: Results) -> bool:
+    """Whether the user supplied any. Those in a samples file come with every multiple-choice run."""
+    return not results.from_harness and (has_values(results.log_likelihood) or has_values(results.tokens))
+
+
+def _check_score_scales(sets: Sets) -> None:
+    tops = [max(filter(None, sets[role].score), default=0) for role in sorted(sets)]
+    if tops and 0 < min(tops) <= 1 and max(tops) > 10:
+        found = " and ".join(
+            f"up to {top:g} in {sets[role].source['file']}" for top, role in zip(tops, sorted(sets))
+        )
+        raise InputError(f"score: found values {found}, expected one scale; is one in percent?")
+
+
+def _join_problem(results: Results, ids: list[str]) -> str | None:
+    unscored = [name for name, score in zip(results.ids, results.score) if score is None]
+    if problem := _unjoined(results, ids, "the benchmark"):
+        return problem
+    if 0 < len(unscored) < len(results.ids):
+        return (
+            f"{results.source['file']}: score: found none for {listed(unscored)}, "
+            "expected one for every item; write 0 where the model gave no answer"
+        )
+    return None
+
+
+def _unjoined(results: Results, ids: Sequence[str], other: str) -> str | None:
     """Why the results cannot be matched one to one with the `ids` of `other`; None if they can."""
     if results.ids == ids:
         return None
@@ -84,44 +121,37 @@ def unjoined(results: Results, ids: Sequence[str], other: str) -> str | None:
     return f"{file}: found ids that do not join, expected one row for each item ({found})" if found else None
 
 
-def _plan(path: str | None, flag: str) -> ScoredPlan | None:
-    return None if path is None else scored_plan(list(read_records(path, flag)))
+def _plan(path: str | None) -> ScoredPlan | None:
+    return scored_plan(list(read_records(path))) if path else None
 
 
 def _offered_sets(
-    plan: ScoredPlan | None,
-    plan_flag: str,
-    flags: Namespace,
-    benchmark_name: str,
-    fresh_name: str,
-    score_field: str | None = None,
+    plan: ScoredPlan | None, plan_option: str, option: str, options: Options, score_field: str | None = None
 ) -> dict[str, Sets]:
-    """The sets that each flag gives. A benchmark file's fresh rows count too."""
-    offers = {plan_flag: results_by_set(plan.items, "benchmark")} if plan else {}
-    benchmark_path, fresh_path = getattr(flags, benchmark_name), getattr(flags, fresh_name)
-    benchmark_flag, fresh_flag = (f"--{name.replace('_', '-')}" for name in (benchmark_name, fresh_name))
-    if benchmark_path is not None:
-        sets = read_results(benchmark_path, benchmark_flag, "benchmark", score_field, flags.filter)
-        offers[benchmark_flag] = sets
-        if fresh_path == benchmark_path and "fresh" in sets:
-            return offers
-    if fresh_path is not None:
-        sets = read_results(fresh_path, fresh_flag, "fresh", score_field, flags.filter)
-        offers[fresh_flag] = {"fresh": sets["fresh"]}
+    """By flag: the sets of a plan, of `option` and of its fresh twin. One file may hold both."""
+    offers = {flag_of(plan_option): results_by_set(plan.items, "benchmark")} if plan else {}
+    names: dict[Role, str] = {"benchmark": option, "fresh": f"fresh_{option}"}
+    for role, name in names.items():
+        path, flag = getattr(options, name), flag_of(name)
+        if not path or (path == getattr(options, option) and role in offers.get(flag_of(option), ())):
+            continue
+        sets = read_results(path, role, score_field, options.filter)
+        if role not in sets:
+            raise InputError(
+                f"{path}: set: found no {role} rows, expected them after {flag}; are files swapped?"
+            )
+        offers[flag] = sets if role == "benchmark" else {role: sets[role]}
     return offers
 
 
-def _audit_sets(config: Json, flags: Namespace) -> Sets:
-    sets: Sets = {}
-    keys: dict[Role, str] = {"benchmark": "benchmarkItems", "fresh": "freshItems"}
-    for role, key in keys.items():
-        path = _audit_path(flags, key)
-        sets |= results_by_set([Entry(path, at, row) for at, row in enumerate(config[key] or ())], role)
-    return sets
+def _audit_sets(audit: AuditInput) -> Sets:
+    def read(key: Literal["benchmarkItems", "freshItems"], role: Role) -> Sets:
+        rows = audit.model[key] or () if audit.model else ()
+        return results_by_set(
+            [ListEntry(f"{audit.name}: modelAudit.{key}", *entry) for entry in enumerate(rows)], role
+        )
 
-
-def _audit_path(flags: Namespace, key: str) -> str:
-    return f"{display_name(flags.audit or '')}: modelAudit.{key}"
+    return read("benchmarkItems", "benchmark") | read("freshItems", "fresh")
 
 
 def _one_each(offers: dict[str, Sets]) -> tuple[str | None, Sets]:
@@ -133,22 +163,31 @@ def _one_each(offers: dict[str, Sets]) -> tuple[str | None, Sets]:
     return givers.get("benchmark"), {role: offers[givers[role]][role] for role in sorted(givers)}
 
 
-def _results_in_benchmark(items: Sequence[Item], flags: Namespace) -> Results:
-    others = [item.id for item in items if not is_sample(item.row)]
-    if others:
+def _results_in_benchmark(items: Sequence[Item], score_field: str | None) -> Results:
+    if others := [item.id for item in items if not is_sample(item.row)]:
         raise InputError(f"--benchmark: found no scores for {listed(others)}, expected only samples files")
-    rows = [Entry(f"{item.file}: items", at, item.row | {"doc_id": item.id}) for at, item in enumerate(items)]
-    results = results_of_samples(rows, flags.score_field, items[0].row.get("filter"))
-    return results._replace(source=results.source | {"file": items[0].file})
+    # Each file has been cut down to one filter already.
+    alike = {"filter": items[0].row.get("filter")}
+    rows: list[Record] = [
+        ListEntry(f"{item.file}: items", at, item.row | alike | {"doc_id": item.id})
+        for at, item in enumerate(items)
+    ]
+    results = results_of_samples(rows, "benchmark", score_field, None)["benchmark"]
+    results.source["file"] = items[0].file
+    return results
 
 
 def _with_reference(results: Results, reference: Results) -> Results:
     file = results.source["file"]
     if has_values(results.reference):
         raise InputError(f"{file}: found referenceLogLikelihood as well as a reference file, expected one")
-    if problem := unjoined(reference, results.ids, file):
+    if problem := _unjoined(reference, results.ids, file):
         raise InputError(problem)
-    column = reference_log_likelihoods(reference)
+    means = [
+        math.fsum(one.logprobs) / len(one.logprobs) if one and one.logprobs else None
+        for one in reference.tokens
+    ]
+    column = next(filter(has_values, (reference.reference, reference.log_likelihood, means)), None)
     if column is None:
         raise InputError(f"{reference.source['file']}: found only scores, expected log-likelihoods")
     by_id = dict(zip(reference.ids, column))
@@ -156,10 +195,17 @@ def _with_reference(results: Results, reference: Results) -> Results:
 
 
 def _orderings(
-    config: Json, key: str, flags: Namespace, paths: list[str] | None, flag: str, plan: ScoredPlan | None
+    audit: AuditInput,
+    key: Literal["ordering", "controlOrdering"],
+    paths: list[str] | None,
+    plan: ScoredPlan | None,
 ) -> tuple[list[Ordering], list[str]]:
-    inline: list[Record] = [Member(_audit_path(flags, key), 0, config[key])] if config[key] else []
-    parts = [(orderings_of(inline), []), *(read_orderings(path, flag) for path in paths or ())]
+    inline = (
+        [Member(f"{audit.name}: modelAudit.{key}", 0, audit.model[key])]
+        if audit.model and audit.model[key]
+        else []
+    )
+    parts = [(orderings_of(inline), []), *map(read_orderings, paths or ())]
     if plan:
         parts.append((orderings_of(plan.shards), plan.order_warnings))
     orderings = [ordering for found, _ in parts for ordering in found]

@@ -3,10 +3,11 @@
 import math
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-from ...errors import shown
+from ...evidence import Tokens
 from ...shapes import LARGEST_NUMBER
+from ...wording import shown
 from ..records import Record
 
 SENTINELS = (-9999, -math.inf)
@@ -14,15 +15,6 @@ SENTINELS = (-9999, -math.inf)
 _LOWEST = -999
 _ROUNDING = 1e-4
 _BLANKS = ("", "null", "none", "nan", "na", "n/a", "#n/a")
-
-
-class Tokens(NamedTuple):
-    """An item's usable tokens. `means` and `deviations` line up with `logprobs`, or are empty."""
-
-    logprobs: list[float]
-    means: list[float]
-    deviations: list[float]
-    skipped: int
 
 
 def is_blank(value: Any) -> bool:

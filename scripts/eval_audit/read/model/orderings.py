@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-from ...errors import InputError, listed, shown
+from ...errors import InputError
+from ...evidence import Ordering, ScoredShard
 from ...shapes import as_id, plain_name
+from ...wording import listed, shown
 from ..records import Record, read_records
 from .columns import every_name, find_columns
 from .logprobs import SENTINELS, as_list, is_blank, numbers
@@ -20,22 +22,10 @@ _NAMES = {
 _NUMBERED_SHUFFLE = re.compile(r"shuffle[ds]?(logprobs?)?\d+")
 
 
-class Shard(NamedTuple):
-    canonical: float
-    shuffled: list[float]
-
-
-class Ordering(NamedTuple):
-    """The shards of one benchmark file."""
-
-    name: str
-    shards: list[Shard]
-
-
-def read_orderings(path: str, flag: str) -> tuple[list[Ordering], list[str]]:
+def read_orderings(path: str) -> tuple[list[Ordering], list[str]]:
     """The orderings in a file, and what its plan, if it is one, saw of order in the benchmark."""
-    records = list(read_records(path, flag, every_name(_NAMES)))
-    if is_plan(records[0]):
+    records = list(read_records(path, every_name(_NAMES)))
+    if is_plan(records[0].value):
         plan = scored_plan(records)
         return orderings_of(plan.shards), plan.order_warnings
     return orderings_of(records), []
@@ -52,7 +42,7 @@ def orderings_of(records: Sequence[Record]) -> list[Ordering]:
             f"found the fields {listed(list(records[0].value))}, "
             "expected 'canonicalLogprobs' and 'shuffledLogprobs'"
         )
-    files: dict[str, dict[str | int, Shard]] = {}
+    files: dict[str, dict[str | int, ScoredShard]] = {}
     for at, record in enumerate(records):
         row = {field: record.value.get(key) for field, key in columns.items()}
         name = as_id(row.get("file")) or record.file
@@ -86,7 +76,7 @@ def _with_shuffles_gathered(record: Record) -> Record:
     return record._replace(value=others | {"shuffledLogprobs": shuffles})
 
 
-def _whole_log(record: Record, canonical: list[Any], shuffled: Any) -> Iterator[Shard]:
+def _whole_log(record: Record, canonical: list[Any], shuffled: Any) -> Iterator[ScoredShard]:
     if not canonical or type(shuffled) is not list or len(shuffled) != len(canonical):
         found = f"{len(shuffled)} entries" if type(shuffled) is list else shown(shuffled)
         raise record.error(
@@ -97,12 +87,12 @@ def _whole_log(record: Record, canonical: list[Any], shuffled: Any) -> Iterator[
         yield _shard(record, published, shuffles, f"[{at}]")
 
 
-def _shard(record: Record, canonical: Any, shuffled: Any, index: str) -> Shard:
+def _shard(record: Record, canonical: Any, shuffled: Any, index: str) -> ScoredShard:
     field = f"shuffledLogprobs{index}"
     listed_shuffles = [shuffled] if type(shuffled) in (int, float) else as_list(record, shuffled, field)
     if not listed_shuffles:
         raise record.error(f"{field}: found no shuffles, expected at least one")
-    shard = Shard(
+    shard = ScoredShard(
         record.number(canonical, f"canonicalLogprobs{index}"), numbers(record, listed_shuffles, field)
     )
     if SENTINELS[0] in (shard.canonical, *shard.shuffled):

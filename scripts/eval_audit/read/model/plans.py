@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...errors import shown
+from ...evidence import PLAN_VERSION
+from ...wording import shown
 from ..records import Record
-
-FORMAT_VERSION = 1
 
 
 class ScoredPlan(NamedTuple):
@@ -18,19 +17,19 @@ class ScoredPlan(NamedTuple):
     shards: list[Record]
 
 
-def is_plan(first: Record) -> bool:
-    return isinstance(first.value, dict) and first.value.get("kind") == "plan"
+def is_plan(value: object) -> bool:
+    return isinstance(value, dict) and value.get("kind") == "plan"
 
 
 def scored_plan(records: Sequence[Record]) -> ScoredPlan:
     """Refuses a plan that is not scored to its end: the missing part may be the one that leaked."""
     first, *rows = records
-    if not is_plan(first):
+    if not is_plan(first.value):
         raise first.error('found no {"kind": "plan"} row, expected a plan from --write-plan, scored')
     header = first.value
-    if header.get("formatVersion") != FORMAT_VERSION:
+    if header.get("formatVersion") != PLAN_VERSION:
         found = shown(header.get("formatVersion"))
-        raise first.error(f"formatVersion: found {found}, expected {FORMAT_VERSION}; write the plan again")
+        raise first.error(f"formatVersion: found {found}, expected {PLAN_VERSION}; write the plan again")
     if not isinstance(header.get("model"), str):
         raise first.error(
             "model: found nothing, expected a scored plan; score it with examples/score_with_transformers.py"

@@ -1,18 +1,20 @@
 """A model's per-item results: JSON, JSONL or CSV rows, a scored plan, or lm-evaluation-harness samples."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
-from ...errors import InputError, listed, shown
-from ...shapes import LARGEST_NUMBER, Json, as_id, plain_name
+from ...errors import InputError
+from ...evidence import Column, Results, has_values
+from ...report.types.model import Role
+from ...shapes import LARGEST_NUMBER, as_id, plain_name
+from ...wording import listed, shown
 from ..lm_eval import as_results, is_sample, one_filter
 from ..records import Record, read_records
 from .columns import every_name, find_columns
-from .logprobs import SENTINELS, Tokens, is_blank, read_tokens
+from .logprobs import SENTINELS, is_blank, read_tokens
 from .plans import is_plan, scored_plan
 
-Role = Literal["benchmark", "fresh"]
-Column = list[float | None]
+Sets = dict[Role, Results]
 
 NAMES = {
     "id": ("item", "item_id", "doc_id", "task_id", "question_id", "sample_id", "example_id", "idx", "index"),
@@ -37,49 +39,33 @@ _ROLES: dict[str, Role] = {
 _TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 
-class Results(NamedTuple):
-    """One set's results, a list for each field. None is a value that the item lacks."""
-
-    ids: list[str]
-    has_ids: bool
-    score: Column
-    log_likelihood: Column
-    reference: Column
-    tokens: list[Tokens | None]
-    text: list[str | None]
-    source: Json
-
-
-def read_results(
-    path: str, flag: str, role: Role, score_field: str | None, wanted_filter: str | None
-) -> dict[Role, Results]:
+def read_results(path: str, role: Role, score_field: str | None, wanted_filter: str | None) -> Sets:
     """The file's sets. It is all `role`, unless its rows say which set they are in."""
-    records = list(read_records(path, flag, [*every_name(NAMES), *filter(None, [score_field])]))
-    if is_sample(records[0].value):
-        samples, filter_used = one_filter(records, wanted_filter)
-        return {role: results_of_samples(samples, score_field, filter_used)}
-    if is_plan(records[0]):
-        records = scored_plan(records).items
-    sets = results_by_set(records, role, score_field)
-    if role not in sets:
-        raise InputError(f"{path}: set: found no {role} rows, expected them after {flag}; are files swapped?")
-    return sets
+    records = list(read_records(path, [*every_name(NAMES), *filter(None, [score_field])]))
+    read = next(read for fits, read in FORMATS if fits(records[0].value))
+    return read(records, role, score_field, wanted_filter)
 
 
 def results_of_samples(
-    samples: Sequence[Record], score_field: str | None, filter_used: str | None
-) -> Results:
+    records: list[Record], role: Role, score_field: str | None, wanted_filter: str | None
+) -> Sets:
+    samples, filter_used = one_filter(records, wanted_filter)
     rows, metric = as_results(samples, score_field)
     results = _results(rows, {field: field for field in rows[0].value}, [])
     columns = {"id": "doc_id"} | ({"score": metric} if metric else {})
     if has_values(results.log_likelihood):
         columns["logLikelihood"] = "filtered_resps"
-    return results._replace(source=results.source | {"columns": columns, "filter": filter_used})
+    results.source.update({"columns": columns, "filter": filter_used})
+    return {role: results._replace(from_harness=True)}
+
+
+def _results_of_plan(records: list[Record], role: Role, score_field: str | None, _: object) -> Sets:
+    return results_by_set(scored_plan(records).items, role, score_field)
 
 
 def results_by_set(
-    records: Sequence[Record], role: Role, score_field: str | None = None
-) -> dict[Role, Results]:
+    records: Sequence[Record], role: Role, score_field: str | None = None, _: object = None
+) -> Sets:
     if not records:
         return {}
     names = NAMES if score_field is None else {"chosen": (score_field,)} | NAMES
@@ -97,8 +83,8 @@ def results_by_set(
     return {name: _results(group, columns, unused) for name, group in groups.items()}
 
 
-def has_values(column: Sequence[object]) -> bool:
-    return any(value is not None for value in column)
+# Whether a file's first record is of this format, and the reader of all. The first that fits is used.
+FORMATS = ((is_sample, results_of_samples), (is_plan, _results_of_plan), (lambda value: True, results_by_set))
 
 
 def _split(records: Sequence[Record], key: str, role: Role) -> dict[Role, Sequence[Record]]:

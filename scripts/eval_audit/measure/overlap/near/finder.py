@@ -6,16 +6,17 @@ neighbouring content words of the text are looked up, and an item is compared wh
 
 import struct
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import compress, count, islice
 from operator import not_
 
-from ....words.normaliser import BORDER
+from ....words.normaliser import BORDER, spaced
+from ..comparison import NO_OVERLAP
+from ..prepared import PreparedItems
+from ..tally import Candidate
 from .probes import Probes
-from .profiles import Profiles
 from .terms import terms_in, terms_of, word_forms
-from .verdict import Near, compare
+from .verdict import compare
 
 _SLICE = 16_000  # bytes whose words fit the processor's cache
 _GROUP = 16  # triples asked about in one call, so that their waits for memory overlap
@@ -26,18 +27,17 @@ Lead = tuple[int, int]
 
 
 class NearFinder:
-    def __init__(self, profiles: Profiles, items: Sequence[int]) -> None:
-        self.profiles = profiles
-        self.probes = Probes(profiles, items)
-        self._known = set(self.probes.needs)
+    def __init__(self, items: PreparedItems, sought: Sequence[int]) -> None:
+        self.items, self.profiles = items, items.profiles
+        self.probes = Probes(self.profiles, sought)
+        self._known = set(self.probes.requirements)
         # Stemming every word of a corpus is slow, so the forms that the items' terms take are listed instead.
-        self.codes = word_forms(profiles.words(items), self.probes.codes)
+        self.codes = word_forms(self.profiles.words(sought), self.probes.codes)
         self.codes[BORDER] = _BORDER_CODE
 
-    def leads(self, text: bytes) -> dict[int, list[Lead]]:
-        """By document, for normalised documents with BORDER between them."""
+    def leads(self, batch: bytes) -> dict[int, list[Lead]]:
         stream: list[int] = []
-        start = 0
+        text, start = spaced(batch), 0
         while start < len(text):
             end = text.find(b" ", start + _SLICE) + 1 or len(text)
             stream += filter(None, map(self.codes.get, text[start:end].split()))
@@ -56,22 +56,23 @@ class NearFinder:
 
     def _leads_in(self, stream: list[int], hits: list[int]) -> Iterator[Lead]:
         """In one document."""
-        resume: dict[int, int] = {}  # by the identity of a need, as an item has several
+        resume: dict[int, int] = {}  # by the identity of a requirement, as an item has several
         for at in hits:
-            for need in self.probes.needs[sum(stream[at : at + 3])]:
-                if at >= resume.get(id(need), 0):
-                    item, reach, codes, least = need
+            for requirement in self.probes.requirements[sum(stream[at : at + 3])]:
+                if at >= resume.get(id(requirement), 0):
+                    item, reach, codes, least = requirement
                     # One look answers for the next few places too, so that time stays linear for long items.
                     step = 1 + reach // 6
                     nearby = stream[max(0, at + 3 - reach) : at + reach + step]
                     if _is_met(set(codes), least, nearby, reach, step):
                         yield item, at
                         step = reach // 2
-                    resume[id(need)] = at + step + 1
+                    resume[id(requirement)] = at + step + 1
 
     def _hits(self, packed: bytes) -> list[int]:
         """Where the triples start that some item has."""
-        # As lanes of one integer, all the sums take two additions.
+        # As lanes of one integer, all the sums take two additions. In decimal, for the codes 1, 2, 3, 4:
+        # 04_03_02_01 + 04_03_02 + 04_03 = 04_07_09_06, whose lowest lanes are 1 + 2 + 3 and 2 + 3 + 4.
         lanes = int.from_bytes(packed, "little")
         lanes += (lanes >> 32) + (lanes >> 64)
         sums = lanes.to_bytes(len(packed) + -len(packed) % (4 * _GROUP), "little")
@@ -90,13 +91,16 @@ class NearFinder:
             start, end = max(0, min(first, last - reach)), min(len(words), max(last, first + reach) + 1)
             yield item, terms_in(words[start:end]), range(start, end)
 
-    def confirm(self, words: list[bytes], leads: list[Lead]) -> dict[int, list[Near]]:
-        found = defaultdict(list)
+    def confirm(self, candidate: Candidate, leads: list[Lead]) -> None:
+        words = candidate.document.words
+        leads = [lead for lead in leads if candidate.partial or not self.items.is_leaked(lead[0], candidate)]
         for item, terms, places in self.surroundings(words, leads):
             if near := compare(self.profiles, item, terms):
+                similarity, kind, (start, end) = near
                 word_of = [at for at in places for _ in terms_of(words[at])]
-                found[item].append(near._replace(start=word_of[near.start], end=word_of[near.end - 1] + 1))
-        return found
+                span = word_of[start], word_of[end - 1] + 1
+                sighting = candidate.add(item, NO_OVERLAP, [span])
+                sighting.near = max(sighting.near, (similarity, kind, span))
 
 
 def _is_met(codes: set[int], least: float, nearby: list[int], reach: int, step: int) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import compress, count
 from typing import NamedTuple
 
-from .profiles import STRETCH, Profile, is_mostly_words
+from .profiles import COPY_GROWTH, Profile, is_mostly_words
 from .terms import QUESTION_WORDS
 
 _ASKED_WITHIN = 8  # words around the window in which a question word counts
@@ -23,8 +23,8 @@ class Likeness(NamedTuple):
     numbers_lost: float
     numbers_added: float
     question_lost: float  # the item asks and the text only tells
-    start: int
-    end: int
+    start: int = 0
+    end: int = 0
 
 
 def measure(profile: Profile, terms: list[bytes]) -> Likeness | None:
@@ -67,14 +67,13 @@ def at_best(profile: Profile, terms: list[bytes]) -> Likeness | None:
         numbers_lost=(numbers - kept) / (numbers + 4),
         numbers_added=0.0,
         question_lost=0.0,
-        start=0,
         end=len(terms),
     )
 
 
 def _best_window(profile: Profile, terms: list[bytes]) -> tuple[int, int]:
     """The span, not much longer than the item, with the most of its terms and the least else."""
-    size, wanted = int(STRETCH * len(profile.terms)) + 4, Counter(profile.terms)
+    size, wanted = int(COPY_GROWTH * len(profile.terms)) + 4, Counter(profile.terms)
     gains = {term: 1 + profile.weights.get(term, 0) / uses for term, uses in wanted.items()}
     places = list(compress(count(), map(wanted.__contains__, terms)))
     left, total, best, best_span = 0, 0.0, 0.0, (0, 0)
@@ -107,7 +106,14 @@ def _any_number(terms: list[bytes]) -> list[bytes]:
 
 
 def common_subsequence(first: Sequence[bytes], second: Sequence[bytes]) -> int:
-    """The length of the longest, with one bit for each word of `first`."""
+    """The length of the longest. `row` has a bit for each word of `first`, and a 0 for each that is matched.
+
+    For a b c, with a on the right: c turns 111 into 011. Then a takes the place of that match, giving 110,
+    which leaves room for b to give 100.
+
+    >>> common_subsequence([b"a", b"b", b"c"], [b"c", b"a", b"b"])
+    2
+    """
     masks: dict[bytes, int] = {}
     for at, term in enumerate(first):
         masks[term] = masks.get(term, 0) | 1 << at

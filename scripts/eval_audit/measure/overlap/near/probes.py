@@ -26,7 +26,7 @@ _DIGITS = b"0 1 2 3 4 5 6 7 8 9".split()
 _LABELS = (b"2", b"1", b"3", b"4")
 
 
-class Need(NamedTuple):
+class Requirement(NamedTuple):
     """Within `reach` content words of a triple, those of `codes` that are present must sum to `least`."""
 
     item: int
@@ -39,6 +39,7 @@ class _TermCodes(dict[bytes, int]):
     """A term's code is its weight, with a hash in the low digits, and 0 for a function word.
 
     So a sum of three both names a triple, in any order, and weighs it; and it fits Python's fastest integers.
+    Were _UNIT 1000, weights of 2, 3 and 7 might have the codes 2017, 3101 and 7042, and their triple 12160.
     """
 
     def __init__(self, profiles: Profiles) -> None:
@@ -66,51 +67,51 @@ class Probes:
     def __init__(self, profiles: Profiles, items: Sequence[int]) -> None:
         self.profiles = profiles
         self.codes = _TermCodes(profiles)
-        self.needs: dict[int, tuple[Need, ...]] = {}
+        self.requirements: dict[int, tuple[Requirement, ...]] = {}
         self._each = min(_MOST_TRIPLES, max(_FEWEST_TRIPLES, _TRIPLES_IN_ALL // len(items)))
         self._labels = self._encode(_LABELS)
         # Any table of figures has every three digits side by side.
         stock = set(map(sum, combinations_with_replacement(self._encode(_DIGITS), 3)))
-        needs = self.needs
-        for need, keys in chain.from_iterable(map(self._probes, items)):
-            own = (need,)
+        requirements = self.requirements
+        for requirement, keys in chain.from_iterable(map(self._probes, items)):
+            own = (requirement,)
             for key in keys:
-                if (earlier := needs.setdefault(key, own)) is not own:
+                if (earlier := requirements.setdefault(key, own)) is not own:
                     if len(earlier) < _MOST_OWNERS:
-                        needs[key] = earlier + own
+                        requirements[key] = earlier + own
                     else:
                         stock.add(key)
         for key in stock:
-            needs.pop(key, None)
+            requirements.pop(key, None)
 
     def _encode(self, terms: Iterable[bytes]) -> list[int]:
         return list(filter(None, map(self.codes.__getitem__, terms)))
 
-    def _probes(self, item: int) -> Iterator[tuple[Need, Iterable[int]]]:
+    def _probes(self, item: int) -> Iterator[tuple[Requirement, Iterable[int]]]:
         """For the question, for a slight question with its choices, and for telling choices alone."""
         target, own = self.profiles.targets[item], self.profiles.own[item]
         choices = list(filter(None, map(self._encode, self.profiles.choices[item])))
         question, listed = self._encode(own), list(chain.from_iterable(choices))
         weight, with_choices = sum(set(question)), target.asked != target.question
         if weight >= LEAST_EVIDENCE * _UNIT and not with_choices:
-            yield self._need(item, question, len(own), 1), self._spread(question, question)
+            yield self._requirement(item, question, len(own), 1), self._spread(question, question)
         if choices and (with_choices or weight < _STANDS_ALONE):
             parts = self.profiles.parts(item)
             question = self._encode(parts[0])
             if sum({*question, *listed}) >= LEAST_EVIDENCE * _UNIT / 2:
                 keys = self._spread(question + listed, question)
                 keys.update(self._in_any_order(choices, question) if len(question) < 3 else ())
-                yield self._need(item, question + listed, sum(map(len, parts)), 0.7), keys
+                yield self._requirement(item, question + listed, sum(map(len, parts)), 0.7), keys
         if sum(wanted := set(listed)) >= _TELLING_CHOICES:
-            all_there = Need(item, len(listed) + 6, tuple(wanted), sum(wanted))
+            all_there = Requirement(item, len(listed) + 6, tuple(wanted), sum(wanted))
             yield all_there, set(self._in_any_order(choices, []))
 
-    def _need(self, item: int, codes: list[int], length: int, share: float) -> Need:
+    def _requirement(self, item: int, codes: list[int], length: int, share: float) -> Requirement:
         """`share` of the whole weight is always enough."""
         distinct = set(codes)
         total, numbers = sum(distinct) / _UNIT, sum(self.codes.numbers & distinct) / _UNIT
         least = least_shared(total - len(distinct) * _HASHES / _UNIT, numbers, length)
-        return Need(item, len(codes) * 5 // 4 + 4, tuple(distinct), min(least, share * total) * _UNIT)
+        return Requirement(item, len(codes) * 5 // 4 + 4, tuple(distinct), min(least, share * total) * _UNIT)
 
     def _spread(self, codes: list[int], question: list[int]) -> set[int]:
         """Triples from all over a text, with one at least that a list of choices cannot upset."""

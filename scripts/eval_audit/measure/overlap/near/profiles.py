@@ -14,7 +14,7 @@ from .terms import LEAST_EVIDENCE, MANY_WORDS, QUESTION_WORDS, RAREST, is_conten
 # A small benchmark says little about how common a term is, so it counts as this many items more.
 _PRIOR_ITEMS = 100
 _SHORTEST = 5  # terms; fewer, as a template can leave of a question, only name a topic
-STRETCH = 1.5  # a copy may be this much longer than its item
+COPY_GROWTH = 1.5  # a copy may be this much longer than its item
 
 
 def is_mostly_words(total: float, numbers: float) -> bool:
@@ -95,4 +95,4 @@ class Profiles:
 
     def longest_copy(self, item: int) -> int:
         """In words, with room for the choices' labels."""
-        return sum(int(STRETCH * len(part)) + 3 for part in self.parts(item))
+        return sum(int(COPY_GROWTH * len(part)) + 3 for part in self.parts(item))

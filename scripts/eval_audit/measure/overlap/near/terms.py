@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import chain, compress
 
-from ....words.normaliser import WORD, weights_of
+from ....words.folding import WORD_WEIGHT
+from ....words.normaliser import weights_of
 from .lexicon import COMMON_CHARACTERS, COMMON_STEMS, FUNCTION_WORDS, SAME_AS, SYNONYMS
 
 RAREST = 7.5
@@ -116,8 +117,8 @@ def surprise(term: bytes) -> float:
     if term in _CHARACTER_RANK:
         return math.log(2 + _CHARACTER_RANK[term] / 12)
     [weight] = weights_of([term])
-    if weight < WORD:  # one character of an unspaced script
-        return 4.5 if weight > WORD // 2 else 1.0
+    if weight < WORD_WEIGHT:  # one character of an unspaced script
+        return 4.5 if weight > WORD_WEIGHT // 2 else 1.0
     return min(RAREST, 1.5 * len(term.decode()))
 
 

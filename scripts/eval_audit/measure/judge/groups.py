@@ -1,34 +1,14 @@
-"""What a judge decided, in one form whichever harness wrote it."""
+"""A judge's records, grouped as the measures need them."""
 
 import math
 from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import TypeVar
 
-# A grade, or candidate 2's share of the win: 0 lost, 0.5 tie, 1 won. Text is the label of a failed verdict.
-Verdict = float | str
-TIE = 0.5
-AUDIT_FILE, OWN_ROWS = "audit_file", "rows"
+from ...evidence import TIE, GroupKey, Judged
 
-
-class Judged(NamedTuple):
-    """One record. Of two verdicts, the first was given with candidate 1 shown first."""
-
-    id: str | None
-    verdicts: tuple[Any, ...]
-    lengths: tuple[float, ...] | None = None
-    has_error_answer: bool = False
-    shown_first: int | None = None  # the candidate, where a pair was judged once and the log says which
-    strength_differs: bool = False
-    truth: float | None = None
-
-
-class GroupKey(NamedTuple):
-    judge: str | None
-    format: str
-    pairwise: bool
-    models: tuple[str | None, ...]
+_T = TypeVar("_T")
 
 
 class Group:
@@ -61,14 +41,14 @@ class Group:
 
     @property
     def has_own_rows(self) -> bool:
-        return self.key.format in (AUDIT_FILE, OWN_ROWS)
+        return self.key.format in ("audit_file", "rows")
 
 
 def _mean_verdicts(records: list[Judged]) -> list[float]:
     return [(record.verdicts[0] + record.verdicts[-1]) / 2 for record in records]
 
 
-def joined(lists: Iterable[Iterable[Any]]) -> list[Any]:
+def joined(lists: Iterable[Iterable[_T]]) -> list[_T]:
     return list(chain.from_iterable(lists))
 
 

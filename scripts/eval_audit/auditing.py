@@ -1,0 +1,132 @@
+"""One run: read and check the evidence, measure it, and report. Each family loads only if it has evidence."""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING, cast
+
+from .audit_file import Settings
+from .errors import InputError
+from .evidence import Benchmark
+from .files import save_text
+from .findings import gap
+from .matcher import Matcher
+from .measure.overlap.results import leak_sections, no_leak_sections
+from .options import MODEL_FILES, Options, flag_of
+from .read.audit_file import AuditInput, audit_file_judgements, is_searched, read_audit_file, read_items
+from .render.json_text import json_text
+from .report.build import build_report
+
+if TYPE_CHECKING:
+    from .report.types import Report, SavedPlan, SavedShard
+    from .report.types.judge import JudgeAudit
+    from .report.types.leaks import LeakSections
+
+
+def audit(audit_file: object = None, **options: object) -> Report:
+    """The command's report, as a dict. Options are its flags, with underscores. Raises InputError."""
+    # With `shard` or `write_plan` there is no report, and the answer is what the command prints.
+    return cast("Report", carry_out(Options({"audit_file": audit_file, **options}))[0])
+
+
+def carry_out(options: Options) -> tuple[Report | SavedShard | SavedPlan, str]:
+    """The answer, and its JSON if that was saved."""
+    if options.report:
+        from .report.saved import read_report
+
+        report = read_report(options.report)
+    else:
+        given = read_audit_file(options)
+        benchmark = read_items(given, options)
+        if options.write_plan:
+            return _save_plan(options.write_plan, benchmark, given.settings, options), ""
+        if options.output and "shard" in options.given:
+            return _save_shard(options.output, benchmark, given.settings, options), ""
+        report = _report(given, benchmark, options)
+    if not options.output:
+        return report, ""
+    save_text(options.output, [text := json_text(report)])
+    return report, text
+
+
+def _report(given: AuditInput, benchmark: Benchmark, options: Options) -> Report:
+    # A bad log or score file is refused before a long scan, not after it.
+    judge = _judge(given, options) if given.judge or options.judge_log else None
+    results = None
+    if given.model or benchmark.has_results or set(MODEL_FILES).intersection(options.given):
+        from .read.model.gathering import read_model_evidence
+
+        results = read_model_evidence(given, benchmark, options)
+    elif unusable := [name for name in ("score_field", "write_item_scores") if name in options.given]:
+        raise InputError(f"{flag_of(unusable[0])} needs a model's results, such as --scores")
+    if not (benchmark.items or judge or results):
+        raise InputError(
+            "nothing to audit: give an audit file, --benchmark, --judge-log or --scores; see --help"
+        )
+
+    leaks = _leaks(benchmark, given.settings, options) if benchmark.items else no_leak_sections()
+    model = impact = None
+    if results:
+        from .measure.model.section import ModelMeasures
+
+        searched = is_searched(benchmark, options)
+        states = (
+            {sample["id"]: sample["state"] for sample in leaks["auditedSamples"] or ()} if searched else None
+        )
+        measures = ModelMeasures(results, given.settings, states)
+        model, impact = measures.section(), measures.impact()
+        if options.write_item_scores:
+            save_text(options.write_item_scores, (json.dumps(row) + "\n" for row in measures.item_rows()))
+    return build_report(options, given, benchmark, leaks, judge, model, impact)
+
+
+def _judge(given: AuditInput, options: Options) -> JudgeAudit:
+    from .measure.judge.section import judge_audit
+
+    records, logs = audit_file_judgements(given), []
+    if options.judge_log:
+        from .read.judge.logs import read_logs
+
+        logs = read_logs(options, given.settings["judgeModel"], records)
+    return judge_audit(records, logs, given.settings)
+
+
+def _leaks(benchmark: Benchmark, settings: Settings, options: Options) -> LeakSections:
+    matcher = Matcher.of(benchmark, settings, options.corpus_field)
+    items, tally = matcher.items, matcher.search_excerpts()
+    if not (options.corpus or options.merge):
+        return leak_sections(items, benchmark.files, tally)
+    from .scan.run import run_scan
+
+    scan = run_scan(matcher, options, tally)
+    del matcher  # its tables need not be in memory beside the report
+    return leak_sections(items, benchmark.files, tally, *scan)
+
+
+def _save_shard(path: str, benchmark: Benchmark, settings: Settings, options: Options) -> SavedShard:
+    from .scan.run import scan_shard
+
+    save_text(path, [scan_shard(Matcher.of(benchmark, settings, options.corpus_field), options)])
+    message = "Shard {}/{} is saved. One shard decides nothing.".format(*options.shard)
+    return {
+        "status": "review",
+        "issues": [gap("shard_only", message, "Run --merge on all the parts.")],
+        "part": path,
+    }
+
+
+def _save_plan(path: str, benchmark: Benchmark, settings: Settings, options: Options) -> SavedPlan:
+    """Warnings do not stop a pipeline here. They travel in the plan, and the audit weighs them."""
+    from .findings.model import plan_notes
+    from .measure.model.plan import make_plan, repeats
+    from .read.benchmark import read_benchmark
+
+    if not benchmark.items:
+        raise InputError("--write-plan: found no items, expected --benchmark or an audit file with samples")
+    fresh = read_benchmark([options.fresh_benchmark], options).items if options.fresh_benchmark else []
+    header, text = make_plan(
+        benchmark.items, fresh, settings["seed"], options.plan_shards, options.plan_shuffles
+    )
+    save_text(path, [text])
+    notes = plan_notes(header, *repeats(benchmark.items, fresh))
+    return {"status": "pass", "plan": path, **header, "issues": [], "notes": notes}

@@ -1,0 +1,144 @@
+"""The report's sections on leaks."""
+
+from typing import Literal, TypedDict
+
+from ...shapes import Interval, Share
+
+State = Literal["leaked", "suspect", "background", "clean", "unassessed"]
+MatchKind = Literal["verbatim", "partial", "background", "edited", "reworded", "none"]
+Unassessed = Literal["no_reference", "item_too_short", "reference_too_short"]
+LeakCode = Literal[
+    "leak",
+    "near_copy",
+    "short_item_found",
+    "background",
+    "canary_found",
+    "corpus_unread",
+    "shards_missing",
+    Unassessed,
+]
+
+
+class ItemFields(TypedDict):
+    question: list[str]
+    passage: list[str]
+    choices: list[str]
+    answer: list[str]
+    id: list[str]
+
+
+class ItemSource(TypedDict):
+    file: str
+    fields: ItemFields | None
+    filter: str | None
+
+
+class StateCounts(TypedDict):
+    items: int
+    leaked: int
+    suspect: int
+    background: int
+    clean: int
+    unassessed: int
+
+
+class BenchmarkFile(ItemSource, StateCounts): ...
+
+
+class PublishedRules(TypedDict):
+    unit: str
+    gpt3: int
+    palm: int
+    tulu3: int
+
+
+class Summary(StateCounts):
+    answersLeaked: int
+    leakRate: Share | None
+    leakRateSampleSize: int
+    leakRateInterval: Interval | None
+    dirtyByPublishedRules: PublishedRules | None
+    benchmarkFiles: list[BenchmarkFile]
+
+
+class Quotation(TypedDict):
+    file: str | None
+    line: int | None
+    rowId: str | None
+    text: str
+
+
+class QuotedMatch(Quotation):
+    matchKind: MatchKind
+    containmentRatio: Share | None
+    longestVerbatimSequence: int
+    similarity: float | None
+    answerLeaked: bool | None
+
+
+class AuditedSample(TypedDict):
+    id: str
+    state: State
+    evalTokenCount: int
+    containmentRatio: Share | None
+    corpusCoverageRatio: Share | None
+    longestVerbatimSequence: int | None
+    passedContamination: bool | None
+    matchKind: MatchKind | None
+    similarity: float | None
+    answerLeaked: bool | None
+    leakingDocuments: int
+    unassessedReason: Unassessed | None
+    evalText: str | None
+    matches: list[QuotedMatch]
+
+
+class CanaryFound(TypedDict):
+    excerptIds: list[str]
+    matches: list[Quotation]
+
+
+class TopFile(TypedDict):
+    file: str
+    leakingDocuments: int
+    suspectDocuments: int
+
+
+class UnreadPart(TypedDict):
+    file: str
+    line: int | None
+    reason: str
+
+
+class CorpusScan(TypedDict):
+    files: int
+    documents: int
+    bytes: int
+    leakingDocuments: int
+    suspectDocuments: int
+    unreadCount: int
+    missingShards: list[str]
+    topFiles: list[TopFile]
+    hiddenFolders: list[str]
+    unread: list[UnreadPart]
+
+
+class CleanOutput(TypedDict):
+    folder: str
+    list: str
+    removes: Literal["leaks", "leaks and suspects"]
+    read: int
+    kept: int
+    removed: int
+    suspectsKept: int
+    filesLeftOut: list[str]
+
+
+class LeakSections(TypedDict):
+    summary: Summary | None
+    canaryFound: CanaryFound | None
+    corpusScan: CorpusScan | None
+    cleanOutput: CleanOutput | None
+    repeatedItems: list[list[str]] | None
+    auditedSamples: list[AuditedSample] | None
+    totalSamplesAudited: int
