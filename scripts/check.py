@@ -2,6 +2,7 @@
 """Audit an LLM benchmark score. Run with --help."""
 
 # Old Pythons must be able to parse this file, or they could not say that they are too old.
+import gc
 import sys
 
 sys.dont_write_bytecode = True
@@ -11,6 +12,7 @@ def main():  # type: () -> None
     if sys.version_info < (3, 10):  # noqa: UP036
         problem = "Python 3.10 or newer is needed; this is " + ".".join(map(str, sys.version_info[:2]))
     else:
+        gc.disable()  # loading makes no garbage
         try:
             from eval_audit import cli
         except (ImportError, SyntaxError):

@@ -3,7 +3,7 @@
 import math
 import random
 
-from eval_audit.evidence import GroupKey, Judged
+from eval_audit.evidence.judge import GroupKey, Judged
 from eval_audit.measure.judge.section import judge_audit
 from eval_audit.options import Options
 from eval_audit.read.audit_file import read_audit_file

@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from eval_audit.evidence import Judged
+from eval_audit.evidence.judge import Judged
 from eval_audit.measure.stats import at_least, fisher_exact
 from judge_logs import audit_log, verbosity_samples
 from judge_simulation import judged_once, scenarios, section_in_process, share_flagged

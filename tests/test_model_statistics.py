@@ -7,7 +7,7 @@ import statistics
 
 import pytest
 
-from eval_audit.evidence import ScoredShard
+from eval_audit.evidence.model import ScoredShard
 from eval_audit.measure.model.shard_tests import exact_test, fisher
 from eval_audit.measure.model.two_sample import gap_test
 from eval_audit.measure.stats import t_upper_tail

@@ -173,7 +173,6 @@ class AuditFile(LeakSettings):
     modelAudit: Annotated[ModelInput | None, Key("a model's per-item results, to test for memorisation")]
 
 
+SETTINGS = keys_of(Settings)
 # By its key in the file, the name of each setting as an option.
-OPTION_NAMES = {
-    name: key.option or re.sub("(?=[A-Z])", "_", name).lower() for name, key in keys_of(Settings).items()
-}
+OPTION_NAMES = {name: key.option or re.sub("(?=[A-Z])", "_", name).lower() for name, key in SETTINGS.items()}

@@ -70,9 +70,8 @@ def _report(given: AuditInput, benchmark: Benchmark, options: Options) -> Report
         from .measure.model.section import ModelMeasures
 
         searched = is_searched(benchmark, options)
-        states = (
-            {sample["id"]: sample["state"] for sample in leaks["auditedSamples"] or ()} if searched else None
-        )
+        samples = leaks["auditedSamples"] or ()
+        states = {sample["id"]: sample["state"] for sample in samples} if searched else None
         measures = ModelMeasures(results, given.settings, states)
         model, impact = measures.section(), measures.impact()
         if options.write_item_scores:
@@ -95,12 +94,12 @@ def _leaks(benchmark: Benchmark, settings: Settings, options: Options) -> LeakSe
     matcher = Matcher.of(benchmark, settings, options.corpus_field)
     items, tally = matcher.items, matcher.search_excerpts()
     if not (options.corpus or options.merge):
-        return leak_sections(items, benchmark.files, tally)
+        return leak_sections(items, tally)
     from .scan.run import run_scan
 
     scan = run_scan(matcher, options, tally)
     del matcher  # its tables need not be in memory beside the report
-    return leak_sections(items, benchmark.files, tally, *scan)
+    return leak_sections(items, tally, *scan)
 
 
 def _save_shard(path: str, benchmark: Benchmark, settings: Settings, options: Options) -> SavedShard:
@@ -108,11 +107,8 @@ def _save_shard(path: str, benchmark: Benchmark, settings: Settings, options: Op
 
     save_text(path, [scan_shard(Matcher.of(benchmark, settings, options.corpus_field), options)])
     message = "Shard {}/{} is saved. One shard decides nothing.".format(*options.shard)
-    return {
-        "status": "review",
-        "issues": [gap("shard_only", message, "Run --merge on all the parts.")],
-        "part": path,
-    }
+    issue = gap("shard_only", message, "Run --merge on all the parts.")
+    return {"status": "review", "issues": [issue], "part": path}
 
 
 def _save_plan(path: str, benchmark: Benchmark, settings: Settings, options: Options) -> SavedPlan:
@@ -124,9 +120,8 @@ def _save_plan(path: str, benchmark: Benchmark, settings: Settings, options: Opt
     if not benchmark.items:
         raise InputError("--write-plan: found no items, expected --benchmark or an audit file with samples")
     fresh = read_benchmark([options.fresh_benchmark], options).items if options.fresh_benchmark else []
-    header, text = make_plan(
-        benchmark.items, fresh, settings["seed"], options.plan_shards, options.plan_shuffles
-    )
+    sizes = options.plan_shards, options.plan_shuffles
+    header, text = make_plan(benchmark.items, fresh, settings["seed"], *sizes)
     save_text(path, [text])
     notes = plan_notes(header, *repeats(benchmark.items, fresh))
     return {"status": "pass", "plan": path, **header, "issues": [], "notes": notes}

@@ -1,4 +1,12 @@
-"""The failures that the user can do something about."""
+"""The failures that the user can do something about, and values as messages give them."""
+
+import reprlib
+from collections.abc import Collection
+from itertools import islice
+
+_BRIEF = reprlib.Repr()
+_BRIEF.maxstring = _BRIEF.maxlong = 60
+_BRIEF.maxlevel = 2
 
 
 class InputError(Exception):
@@ -27,3 +35,20 @@ class NeedsPipe(Unreadable):
         self.is_parquet = is_parquet
         self.cause = "Parquet is not read directly" if is_parquet else "zstd needs Python 3.14"
         super().__init__(name, f"{self.cause}; convert it first")
+
+
+def shown(value: object) -> str:
+    """A value from the input as a message quotes it: short, and on one line."""
+    if value is None or isinstance(value, bool):
+        return {None: "null", True: "true", False: "false"}[value]
+    return _BRIEF.repr(value)
+
+
+def listed(names: Collection[object], most: int = 10) -> str:
+    """The first few names, and how many more there are."""
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(shown, islice(names, most))) + rest
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -17,8 +17,8 @@ from .measure.overlap.tally import CANARY, EXCERPT, Candidate, Tally
 from .measure.overlap.targets import Rules
 from .options import ITEM_FIELDS, Options
 from .read.audit_file import read_audit_file, read_items
+from .words import WORD_WEIGHT
 from .words.document import Document
-from .words.folding import WORD_WEIGHT
 from .words.normaliser import documents, folded, length_of, spaced, weights_of
 
 BATCH_CHARACTERS = 80_000  # few enough to stay in the processor's cache through every pass
@@ -58,12 +58,9 @@ class Matcher:
 
     def _set_up(self, benchmark: Benchmark, settings: Settings, corpus_fields: list[str] | None) -> None:
         self.benchmark, self.settings, self.corpus_fields = benchmark, settings, corpus_fields
-        self.items = PreparedItems(
-            benchmark, Rules(settings["ngramSize"], settings["maxAllowedContaminationRatio"])
-        )
-        self.detectors = [
-            detector for detector in DETECTORS if detector.is_exact or not settings["exactOnly"]
-        ]
+        rules = Rules(settings["ngramSize"], settings["maxAllowedContaminationRatio"])
+        self.items = PreparedItems(benchmark, rules)
+        self.detectors = [each for each in DETECTORS if each.is_exact or not settings["exactOnly"]]
         self._finders: list[Finder] = []
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -81,14 +78,10 @@ class Matcher:
         batch, recorder = batch_of(rows, self.corpus_fields), Recorder(self.items, cleaning=True)
         self.scan(batch, recorder)
         flagged: list[list[FlaggedItem]] = [[] for _ in batch.texts]
-        for (_, at, _), item, level, kind, _ in sorted(
-            set(recorder.tally.removals), key=lambda row: (-row.level, row.item)
-        ):
-            found = (
-                self.items.canaries_in(Document(batch.texts[at]))
-                if item == CANARY
-                else [self.benchmark.items[item]]
-            )
+        removals = sorted(set(recorder.tally.removals), key=lambda removal: (-removal.level, removal.item))
+        for (_, at, _), item, level, kind, _ in removals:
+            is_canary, text = item == CANARY, batch.texts[at]
+            found = self.items.canaries_in(Document(text)) if is_canary else [self.benchmark.items[item]]
             flagged[at] += (FlaggedItem(one.id, stem(one.file), STATE_OF[level], kind) for one in found)
         return flagged
 
@@ -129,9 +122,8 @@ class Matcher:
                 tally.has_comparable_document = any(length_of(spaced(part)) >= enough for part in parts)
             for at in sorted(set(chain(*leads))):
                 document = Document(texts[first + at], spaced(parts[at]).split())
-                candidate = Candidate(
-                    document, batch.places[first + at], batch.rows[first + at], batch.partial
-                )
+                place, row = batch.places[first + at], batch.rows[first + at]
+                candidate = Candidate(document, place, row, batch.partial)
                 for finder, own in zip(finders, leads):
                     finder.confirm(candidate, own.get(at, []))
                 recorder.record(candidate)

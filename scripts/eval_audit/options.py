@@ -6,10 +6,9 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Annotated, Literal
 
 from .audit_file import OPTION_NAMES, Settings
-from .errors import InputError
+from .errors import InputError, listed
 from .files import is_within
-from .shapes import Entries, Rule, mismatch, misspelt, number, parser
-from .wording import listed
+from .shapes import Entries, Rule, members_of, mismatch, misspelt, number, parser
 
 
 def _as_workers(value: object) -> int | None:
@@ -21,24 +20,13 @@ def _as_shard(value: object) -> tuple[int, int] | None:
     return (int(found[1]), int(found[2])) if found and 1 <= int(found[1]) <= int(found[2]) else None
 
 
-_Names = Annotated[list[str] | None, Entries(non_empty=True)]
+Names = Annotated[list[str] | None, Entries(non_empty=True)]
 _PlanSize = Annotated[int | None, number(1, 10_000, whole=True)]
 
-MODEL_FILES = (
-    *("scores", "fresh_scores", "reference_scores", "fresh_reference_scores"),
-    *("ordering", "control_ordering", "scored_plan", "control_plan"),
-)
+_SCORE_FILES = ("scores", "fresh_scores", "reference_scores", "fresh_reference_scores")
+MODEL_FILES = (*_SCORE_FILES, "ordering", "control_ordering", "scored_plan", "control_plan")
 ITEM_FIELDS = ("question_field", "choices_field", "answer_field", "passage_field", "id_field")
-_INPUTS = (
-    "audit_file",
-    "benchmark",
-    "fresh_benchmark",
-    "corpus",
-    "merge",
-    "judge_log",
-    "report",
-    *MODEL_FILES,
-)
+_INPUTS = ("audit_file", "benchmark", "fresh_benchmark", "corpus", "merge", "judge_log", "report")
 _OUTPUTS = ("output", "write_item_scores", "write_plan")
 
 # The options on the left each need one of those on the right.
@@ -65,26 +53,26 @@ class Options:
     """`settings` holds those that override the audit file, by its keys."""
 
     audit_file: str | None = None
-    benchmark: _Names = None
-    corpus: _Names = None
-    question_field: _Names = None
-    choices_field: _Names = None
-    answer_field: _Names = None
-    passage_field: _Names = None
-    id_field: _Names = None
-    corpus_field: _Names = None
+    benchmark: Names = None
+    corpus: Names = None
+    question_field: Names = None
+    choices_field: Names = None
+    answer_field: Names = None
+    passage_field: Names = None
+    id_field: Names = None
+    corpus_field: Names = None
     filter: str | None = None
     clean_output: str | None = None
     remove: Literal["leaks", "suspects"] = "leaks"
     workers: Annotated[int | None, Rule("a whole number from 1 to 1024", _as_workers)] = None
     shard: Annotated[tuple[int, int], Rule("I/N with I from 1 to N, such as 3/8", _as_shard)] = 1, 1
-    merge: _Names = None
-    judge_log: _Names = None
+    merge: Names = None
+    judge_log: Names = None
     winners_are_positions: bool = False
     scores: str | None = None
     fresh_scores: str | None = None
-    ordering: _Names = None
-    control_ordering: _Names = None
+    ordering: Names = None
+    control_ordering: Names = None
     reference_scores: str | None = None
     fresh_reference_scores: str | None = None
     score_field: str | None = None
@@ -100,32 +88,30 @@ class Options:
 
     def __init__(self, asked: Mapping[str, object], known: Collection[str] = ()) -> None:
         """`known` narrows the options that may be asked for."""
-        shapes = Options.__annotations__ | {
-            name: Settings.__annotations__[key] for key, name in OPTION_NAMES.items()
-        }
-        known = known or shapes
+        known = known or _SHAPES
         for name in asked:
             if name not in known:
-                expected = repr(meant) if (meant := misspelt(name, known)) else listed(list(known), 60)
+                expected = repr(meant) if (meant := misspelt(name, known)) else listed(known, 60)
                 raise InputError(f"{name}: found an unknown option, expected {expected}")
-        values = {
-            name: _plain(value, shapes[name] is _Names) for name, value in asked.items() if value is not None
-        }
+        values = {name: _plain(value, _SHAPES[name]) for name, value in asked.items() if value is not None}
         self.given = sorted(name for name, value in values.items() if value is not False)
         _check_combination(self.given, values, known)
-        values = {name: parser(shapes[name])(value, flag_of(name), []) for name, value in values.items()}
+        values = {name: parser(_SHAPES[name])(value, flag_of(name), []) for name, value in values.items()}
         _check_paths(values)
         self.settings = {key: values.pop(name) for key, name in OPTION_NAMES.items() if name in values}
         vars(self).update(values)
+
+
+_SHAPES = Options.__annotations__ | {OPTION_NAMES[key]: kind for key, kind in members_of(Settings).items()}
 
 
 def flag_of(name: str) -> str:
     return "an audit file" if name == "audit_file" else "--" + name.replace("_", "-")
 
 
-def _plain(value: object, is_list: bool = False) -> object:
+def _plain(value: object, shape: object = None) -> object:
     """Paths as text. Where a list is wanted, any iterable or a lone value will do."""
-    if not is_list:
+    if shape is not Names:
         return os.fspath(value) if isinstance(value, os.PathLike) else value
     return list(map(_plain, value if isinstance(value, Iterable) and not isinstance(value, str) else [value]))
 
@@ -150,10 +136,10 @@ def _check_combination(given: list[str], values: Mapping[str, object], known: Co
 
 
 def _check_paths(values: Mapping[str, object]) -> None:
-    for name in (*_INPUTS, *_OUTPUTS, "clean_output"):
+    for name in (*_INPUTS, *MODEL_FILES, *_OUTPUTS, "clean_output"):
         if any("\0" in path for path in _texts(values.get(name))):
             raise mismatch(flag_of(name), values[name], "a path")
-    inputs = [path for name in _INPUTS for path in _texts(values.get(name))]
+    inputs = [path for name in _INPUTS + MODEL_FILES for path in _texts(values.get(name))]
     if inputs.count("-") > 1:
         raise InputError("standard input (-) can be read only once")
     writers: dict[str, str] = {}

@@ -6,8 +6,7 @@ from functools import cache, lru_cache
 from types import NoneType
 from typing import Annotated, Any, Literal, get_args, get_origin
 
-from .errors import InputError
-from .wording import listed, shown
+from .errors import InputError, listed, shown
 
 # Squares and sums of such numbers stay finite, and no real score or length comes near it.
 LARGEST_NUMBER = 1e50
@@ -89,9 +88,7 @@ def unpacked(shape: Any) -> tuple[Any, dict[type, Any], bool]:
         notes |= {type(note): note for note in others}
     if get_origin(shape) is Literal:
         values = get_args(shape)
-        notes[Rule] = Rule(
-            listed(list(values)), lambda found: found if found in values else None, enum=values
-        )
+        notes[Rule] = Rule(listed(values), lambda found: found if found in values else None, enum=values)
     elif shape in _PLAIN:
         notes.setdefault(Rule, _PLAIN[shape])
     return shape, notes, nullable
@@ -126,9 +123,7 @@ def parser(shape: Any, saved: bool = False) -> Parse:
 
 
 def _list_parser(element: Parse, rule: Entries) -> Parse:
-    expected = (
-        f"a list of {rule.length}" if rule.length else "a non-empty list" if rule.non_empty else "a list"
-    )
+    expected = f"a list of {rule.length}" if rule.length else f"a {'non-empty ' * rule.non_empty}list"
     unique = rule.unique
 
     def parse(value: Any, path: str, ignored: list[str]) -> list[Any]:
@@ -186,9 +181,8 @@ def _object_parser(shape: Any) -> Parse:
             if key.required and name not in given:
                 raise InputError(f"{prefix}{name}: found nothing, expected this key ({key.help})")
             entry = given.get(name)
-            parsed[name] = (
-                clean(entry, prefix + name, ignored) if key.required or entry is not None else key.default
-            )
+            is_there = key.required or entry is not None
+            parsed[name] = clean(entry, prefix + name, ignored) if is_there else key.default
         return parsed
 
     return parse

@@ -40,7 +40,7 @@ def run(arguments: list[str]) -> tuple[str, str]:
         asked = parse_arguments(arguments)
         form, options = asked.pop("format"), Options(asked)
         answer, saved = carry_out(options)
-        if form == "json" or "scope" not in answer:
+        if form in (None, "json") or "scope" not in answer:
             return answer["status"], saved or json_text(answer)
         return answer["status"], _drawn(cast("Report", answer), form, options.report)
     except NeedsPipe as error:

@@ -1,12 +1,11 @@
 """The command line."""
 
 import argparse
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from ..audit_file import OPTION_NAMES, Settings
+from ..audit_file import OPTION_NAMES, SETTINGS
 from ..errors import InputError
 from ..options import ITEM_FIELDS, flag_of
-from ..shapes import keys_of
 from ..version import __version__
 
 _EPILOG = """examples:
@@ -20,6 +19,57 @@ exit codes:
   0  pass     everything asked for was assessed and nothing was found
   1  review   a limit is breached, or evidence is missing, too thin or unread
   2  invalid  bad input or a failure; prints {"status": "invalid", "error": "..."}"""
+
+
+# By group: each option, the value that its flag takes, and its help.
+_FLAGS: dict[str, list[tuple[str, str | list[str], str]]] = {
+    "leaks into training data": [
+        ("benchmark", "FILE...", "the benchmark's items: JSONL, JSON, CSV or lm-evaluation-harness samples"),
+        ("corpus", "PATH...", "training files or folders to search; - is standard input"),
+        *(
+            (name, "NAME...", f"the benchmark's {name.replace('_', ' ')}, if it is not recognised")
+            for name in ITEM_FIELDS
+        ),
+        ("corpus_field", "NAME...", "read only these fields of a corpus row (default: every string)"),
+        ("filter", "NAME", "the lm-evaluation-harness filter to use (default: the first)"),
+        ("clean_output", "DIR", "write the corpus there without its leaking rows"),
+        ("remove", ["leaks", "suspects"], "sure leaks (default), or suspects too"),
+        ("workers", "N", "processes to scan with (default: one per core)"),
+        ("shard", "I/N", "scan only shard I of N, from 1, and save it to --output"),
+        ("merge", "PART...", "the saved shards, in place of --corpus"),
+    ],
+    "judge bias": [
+        ("judge_log", "FILE...", "logs of MT-Bench, AlpacaEval, Arena-Hard or JudgeBench, or our own rows"),
+        ("winners_are_positions", "", "in a log of our own rows, A means shown first and B shown second"),
+    ],
+    "memorisation by a model": [
+        ("scores", "FILE", "per-item results on the benchmark"),
+        ("fresh_scores", "FILE", "the same on items it cannot have seen"),
+        ("ordering", "FILE...", "log-probabilities of the published and of shuffled orders"),
+        ("control_ordering", "FILE...", "the same from a model that cannot have seen the benchmark"),
+        ("reference_scores", "FILE", "such a model's log-likelihoods on the benchmark, to subtract"),
+        ("fresh_reference_scores", "FILE", "its log-likelihoods on the fresh set"),
+        ("score_field", "NAME", "the column or lm-evaluation-harness metric that holds the score"),
+        ("write_item_scores", "FILE", "save every item's Min-K and other scores as JSONL"),
+        ("write_plan", "FILE", "save the texts and orders for a model to score, and audit nothing"),
+        ("fresh_benchmark", "FILE", "items that the model cannot have seen, to add to the plan"),
+        ("plan_shards", "N", "shards per benchmark file (default 50; fewer for a small file)"),
+        ("plan_shuffles", "N", "shuffles per shard (default 50)"),
+        ("scored_plan", "FILE", "the plan as the model scored it"),
+        ("control_plan", "FILE", "the plan as scored by a model that cannot have seen the benchmark"),
+    ],
+    "output": [
+        ("format", ["json", "markdown", "html"], "what standard output gets"),
+        ("report", "FILE", "draw a saved JSON report again"),
+        ("output", "FILE", "also save the full JSON report"),
+    ],
+    "settings (each overrides the audit file's key)": [
+        (OPTION_NAMES[name], "" if key.default is False else "TEXT", key.help)
+        if key.default is None or key.default is False
+        else (OPTION_NAMES[name], "N", f"{key.help} (default {key.default})")
+        for name, key in SETTINGS.items()
+    ],
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -44,7 +94,7 @@ def _help_layout(prog: str) -> argparse.HelpFormatter:
 
 
 def parse_arguments(arguments: list[str]) -> dict[str, object]:
-    """The options by name, None where a flag is absent, and `format`."""
+    """`format` and the options, by name. Each is None where its flag is absent."""
     parser = _Parser(
         usage="%(prog)s [AUDIT] [options]",
         description="Can this LLM benchmark score be trusted? Checks leaks, memorisation and judge bias.",
@@ -56,100 +106,22 @@ def parse_arguments(arguments: list[str]) -> dict[str, object]:
         "audit_file", nargs="?", metavar="AUDIT", help="the audit file (JSON); - is standard input"
     )
     parser.add_argument("--version", action="version", version=f"eval-contamination-audit {__version__}")
-    _add_leak_flags(parser.add_argument_group("leaks into training data"))
-    _add_judge_flags(parser.add_argument_group("judge bias"))
-    _add_model_flags(parser.add_argument_group("memorisation by a model"))
-    _add_output_flags(parser.add_argument_group("output"))
-    _add_settings(parser.add_argument_group("settings (each overrides the audit file's key)"))
+    for title, flags in _FLAGS.items():
+        group = parser.add_argument_group(title)
+        for name, value, help in flags:
+            group.add_argument(flag_of(name), help=help, **_taking(value, name))
     return vars(parser.parse_args(arguments))
 
 
-def _add_files(group: argparse._ArgumentGroup, flag: str, help: str, metavar: str = "FILE") -> None:
-    group.add_argument(flag, nargs="+", action="extend", metavar=metavar, help=help)
-
-
-def _add_leak_flags(group: argparse._ArgumentGroup) -> None:
-    _add_files(
-        group, "--benchmark", "the benchmark's items: JSONL, JSON, CSV or lm-evaluation-harness samples"
-    )
-    _add_files(group, "--corpus", "training files or folders to search; - is standard input", "PATH")
-    for name in ITEM_FIELDS:
-        _add_files(
-            group, flag_of(name), f"the benchmark's {name.replace('_', ' ')}, if it is not recognised", "NAME"
-        )
-    _add_files(
-        group, "--corpus-field", "read only these fields of a corpus row (default: every string)", "NAME"
-    )
-    group.add_argument(
-        "--filter",
-        action=_Once,
-        metavar="NAME",
-        help="the lm-evaluation-harness filter to use (default: the first)",
-    )
-    group.add_argument(
-        "--clean-output", action=_Once, metavar="DIR", help="write the corpus there without its leaking rows"
-    )
-    group.add_argument(
-        "--remove", choices=["leaks", "suspects"], help="sure leaks (default), or suspects too"
-    )
-    group.add_argument("--workers", metavar="N", help="processes to scan with (default: one per core)")
-    group.add_argument(
-        "--shard", action=_Once, metavar="I/N", help="scan only shard I of N, from 1, and save it to --output"
-    )
-    _add_files(group, "--merge", "the saved shards, in place of --corpus", "PART")
-
-
-def _add_judge_flags(group: argparse._ArgumentGroup) -> None:
-    _add_files(
-        group, "--judge-log", "logs of MT-Bench, AlpacaEval, Arena-Hard or JudgeBench, or our own rows"
-    )
-    group.add_argument(
-        "--winners-are-positions",
-        action="store_true",
-        help="in a log of our own rows, A means shown first and B shown second",
-    )
-
-
-def _add_model_flags(group: argparse._ArgumentGroup) -> None:
-    group.add_argument("--scores", action=_Once, metavar="FILE", help="per-item results on the benchmark")
-    group.add_argument(
-        "--fresh-scores", action=_Once, metavar="FILE", help="the same on items it cannot have seen"
-    )
-    _add_files(group, "--ordering", "log-probabilities of the published and of shuffled orders")
-    _add_files(group, "--control-ordering", "the same from a model that cannot have seen the benchmark")
-    for flag, metavar, help in (
-        ("--reference-scores", "FILE", "such a model's log-likelihoods on the benchmark, to subtract"),
-        ("--fresh-reference-scores", "FILE", "its log-likelihoods on the fresh set"),
-        ("--score-field", "NAME", "the column or lm-evaluation-harness metric that holds the score"),
-        ("--write-item-scores", "FILE", "save every item's Min-K and other scores as JSONL"),
-        ("--write-plan", "FILE", "save the texts and orders for a model to score, and audit nothing"),
-        ("--fresh-benchmark", "FILE", "items that the model cannot have seen, to add to the plan"),
-        ("--plan-shards", "N", "shards per benchmark file (default 50; fewer for a small file)"),
-        ("--plan-shuffles", "N", "shuffles per shard (default 50)"),
-        ("--scored-plan", "FILE", "the plan as the model scored it"),
-        ("--control-plan", "FILE", "the plan as scored by a model that cannot have seen the benchmark"),
-    ):
-        group.add_argument(
-            flag, action=_Once, type=int if metavar == "N" else str, metavar=metavar, help=help
-        )
-
-
-def _add_output_flags(group: argparse._ArgumentGroup) -> None:
-    group.add_argument(
-        "--format", choices=["json", "markdown", "html"], default="json", help="what standard output gets"
-    )
-    group.add_argument("--report", action=_Once, metavar="FILE", help="draw a saved JSON report again")
-    group.add_argument("--output", action=_Once, metavar="FILE", help="also save the full JSON report")
-
-
-def _add_settings(group: argparse._ArgumentGroup) -> None:
-    for name, key in keys_of(Settings).items():
-        flag, help = flag_of(OPTION_NAMES[name]), key.help
-        if key.default is False:
-            group.add_argument(flag, action="store_const", const=True, help=help)
-        elif key.default is None:
-            group.add_argument(flag, action=_Once, metavar="TEXT", help=help)
-        else:
-            group.add_argument(
-                flag, action=_Once, type=float, metavar="N", help=f"{help} (default {key.default})"
-            )
+def _taking(value: str | list[str], name: str) -> dict[str, Any]:
+    """How argparse takes a flag's value, from its entry in the table."""
+    if isinstance(value, list):
+        return {"choices": value}
+    if value.endswith("..."):
+        return {"nargs": "+", "action": "extend", "metavar": value.removesuffix("...")}
+    if not value:
+        return {"action": "store_const", "const": True}
+    if name == "workers":
+        return {"metavar": value}
+    kind = str if value != "N" else float if name in OPTION_NAMES.values() else int
+    return {"action": _Once, "metavar": value, "type": kind}

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ..audit_file import JudgeLimits
+from ..errors import counted, listed
 from ..measure.judge.health import DEFECTIVE
 from ..measure.judge.limits import BIAS_KEYS, over_limit
 from ..measure.stats import adjusted_p
 from ..shapes import Interval
-from ..wording import counted, listed
 from . import finding, gap, note
 
 if TYPE_CHECKING:
@@ -81,9 +81,7 @@ def _names(rows: Sequence[JudgeRow | Defect]) -> list[str]:
 
 
 def _each(rows: Sequence[JudgeRow | Defect], clauses: Iterable[str]) -> str:
-    sentences = [
-        f"For {row['name'][:200]}, {clause}." for row, clause in zip(rows[:_MOST_DESCRIBED], clauses)
-    ]
+    sentences = [f"For {row['name'][:200]}, {text}." for row, text in zip(rows[:_MOST_DESCRIBED], clauses)]
     if more := len(rows) - len(sentences):
         sentences.append(f"Likewise for {more:,} more.")
     return " ".join(sentences)
@@ -140,7 +138,7 @@ def _correlation(row: JudgeRow, limits: JudgeLimits) -> str:
 def judge_notes(section: JudgeAudit) -> list[Note]:
     notes = []
     if count := section["unparsedVerdicts"]:
-        labels = listed(list(section["unparsedLabels"]))
+        labels = listed(section["unparsedLabels"])
         message = f"Left out as failed or unparsed: {count:,} of {counted(section['verdicts'], 'verdict')}"
         notes.append(note("judge_verdicts_left_out", f"{message} ({labels})."))
     if count := section["repeatedRecords"]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from ..errors import counted, listed
 from ..measure.stats import adjusted_p
 from ..report.types import Issue, Note, PlanHeader
 from ..report.types.model import (
@@ -14,7 +15,6 @@ from ..report.types.model import (
     TestResult,
     figures_of,
 )
-from ..wording import counted, listed
 from . import finding, gap, note
 
 _GET_A_CONTROL = (

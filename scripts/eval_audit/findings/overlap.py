@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from ..wording import counted, listed
+from ..errors import counted, listed
 from . import finding, gap, note
 
 if TYPE_CHECKING:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
-from operator import mul
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..shapes import Interval
@@ -32,15 +31,6 @@ def wilson_interval(successes: float, trials: float) -> Interval | None:
     return [low if successes else 0.0, high if successes < trials else 1.0]
 
 
-def mean_and_variance(values: Sequence[float]) -> tuple[float, float]:
-    """The variance divides by n - 1, and is exactly 0 where all values are equal."""
-    if min(values) == max(values):
-        return values[0], 0.0
-    mean = math.fsum(values) / len(values)
-    deviations = [value - mean for value in values]
-    return mean, math.fsum(map(mul, deviations, deviations)) / (len(values) - 1)
-
-
 def ranks(values: Sequence[float]) -> list[float]:
     """1-based ranks; tied values share their average rank."""
     rank_of, below = {}, 0
@@ -65,11 +55,6 @@ def t_upper_tail(t: float, degrees: float) -> float:
     square = min(t * t, 1e200)
     tail = 0.5 * incomplete_beta(degrees / 2, 0.5, degrees / (degrees + square), square / (degrees + square))
     return tail if t >= 0 else 1 - tail
-
-
-def t_critical(upper_tail: float, degrees: float) -> float:
-    """The t that has this upper tail, for a tail of at most a half."""
-    return _where_falls_to(lambda t: t_upper_tail(t, degrees), upper_tail)
 
 
 def incomplete_beta(a: float, b: float, x: float, rest: float) -> float:
@@ -100,16 +85,6 @@ def _log_beta(a: float, b: float) -> float:
     # Two huge lgammas would cancel, so their difference is taken inside Stirling's series.
     rise = (large - 0.5) * math.log1p(small / large) + small * (math.log(both) - 1)
     return math.lgamma(small) - rise + (1 / large - 1 / both) / 12 - (large**-3 - both**-3) / 360
-
-
-def _where_falls_to(falling: Callable[[float], float], target: float) -> float:
-    low, high = 0.0, 1.0
-    while falling(high) > target:
-        low, high = high, 2 * high
-    for _ in range(52):
-        middle = (low + high) / 2
-        low, high = (middle, high) if falling(middle) > target else (low, middle)
-    return high
 
 
 def fisher_exact(a: int, b: int, c: int, d: int) -> float:

@@ -8,13 +8,13 @@ import os
 import re
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from ..audit_file import AuditFile, JudgeInput, ModelInput, Sample, Settings
-from ..errors import InputError
-from ..evidence import Benchmark, GroupKey, Item, Judged, Judgements
+from ..audit_file import SETTINGS, AuditFile, JudgeInput, ModelInput, Sample, Settings
+from ..errors import InputError, listed
+from ..evidence import Benchmark, Item
+from ..evidence.judge import GroupKey, Judged, Judgements
 from ..files import display_name, open_binary
 from ..options import Options
-from ..shapes import Pairs, keys_of, mismatch, parser
-from ..wording import listed
+from ..shapes import Pairs, mismatch, parser
 from ..words.normaliser import normalised, words_of
 
 if TYPE_CHECKING:
@@ -50,9 +50,7 @@ def read_audit_file(options: Options) -> AuditInput:
             raise InputError(f"{name}: samples: found nothing, expected a non-empty list or --benchmark")
         digest, stated = hashlib.sha256(data).hexdigest(), {**file, **(judge or {}), **(model or {})}
     stated |= options.settings
-    settings = cast(
-        Settings, {key: stated.get(key, about.default) for key, about in keys_of(Settings).items()}
-    )
+    settings = cast(Settings, {name: stated.get(name, key.default) for name, key in SETTINGS.items()})
     once_per_list = dict.fromkeys(re.sub(r"\[\d+\]", "[]", key) for key in ignored)
     return AuditInput(settings, name, digest, list(once_per_list), samples, judge, model)
 

@@ -8,11 +8,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ..errors import InputError
+from ..errors import InputError, shown
 from ..evidence import GUID, Benchmark, Item
 from ..options import ITEM_FIELDS, Options
 from ..shapes import as_id
-from ..wording import shown
 from .benchmark_layouts import LAYOUTS, WRAPPINGS
 from .item_fields import COLUMNS, Wanted, answer_of, choices_of, text_of
 from .lm_eval import is_sample

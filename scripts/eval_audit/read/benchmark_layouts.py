@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..errors import listed, shown
 from ..shapes import plain_name
-from ..wording import listed, shown
 from .item_fields import QUESTIONS, Wanted, choose_fields, text_of
 from .lm_eval import is_sample, one_filter
 from .records import Record
@@ -31,26 +31,20 @@ class ItemRows(NamedTuple):
 
 
 def _is_by_passage(value: dict[str, Any], _: Wanted) -> bool:
-    return bool(value) and all(
-        type(entry) is dict and type(entry.get("qa_pairs")) is list for entry in value.values()
-    )
+    passages = [type(entry) is dict and type(entry.get("qa_pairs")) is list for entry in value.values()]
+    return bool(passages) and all(passages)
 
 
 def _by_passage(record: Record) -> list[Any]:
     """DROP's own layout."""
-    entries = record.value.values()
-    return [
-        _as_row(record, pair) | {"passage": entry.get("passage")}
-        for entry in entries
-        for pair in entry["qa_pairs"]
-    ]
+    pairs = [(pair, entry.get("passage")) for entry in record.value.values() for pair in entry["qa_pairs"]]
+    return [_as_row(record, pair) | {"passage": passage} for pair, passage in pairs]
 
 
 def _is_named_list(value: dict[str, Any], wanted: Wanted) -> bool:
     questions = set(map(plain_name, wanted["question"] or QUESTIONS))
-    return any(type(value.get(key)) is list for key in _WRAPPERS) and questions.isdisjoint(
-        map(plain_name, value)
-    )
+    has_list = any(type(value.get(key)) is list for key in _WRAPPERS)
+    return has_list and questions.isdisjoint(map(plain_name, value))
 
 
 def _named_list(record: Record) -> list[Any]:

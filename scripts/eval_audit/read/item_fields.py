@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import chain, count
 from typing import TYPE_CHECKING, Any, cast
 
+from ..errors import listed, shown
 from ..shapes import plain_name
-from ..wording import listed, shown
 from .records import Record
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def choose_fields(first: Record, rows: list[dict[str, Any]], wanted: Wanted) -> 
     columns = list(dict.fromkeys(chain.from_iterable(rows)))
     by_plain_name = {plain_name(column): column for column in reversed(columns)}
 
-    def present(names: tuple[str, ...]) -> list[str]:
+    def present(names: Iterable[str]) -> list[str]:
         return [by_plain_name[plain_name(name)] for name in names if plain_name(name) in by_plain_name]
 
     question = next(filter(None, map(present, _QUESTION_TIERS)), [])
@@ -61,13 +61,11 @@ def choose_fields(first: Record, rows: list[dict[str, Any]], wanted: Wanted) -> 
         "answer": present(_ANSWERS)[:1],
         "id": present(_IDS)[:1],
     }
-    named = [name for names in wanted.values() for name in present(tuple(names or ()))]
+    named = [name for names in wanted.values() for name in present(names or ())]
     for role, names in wanted.items():
-        if names and len(present(tuple(names))) < len(names):
+        if names and len(present(names)) < len(names):
             raise first.error(f"--{role}-field: found {listed(names)}, expected one of {listed(columns, 30)}")
-        chosen[role] = (
-            present(tuple(names)) if names else [name for name in chosen[role] if name not in named]
-        )
+        chosen[role] = present(names) if names else [name for name in chosen[role] if name not in named]
     if not chosen["question"]:
         raise first.error(
             f"cannot tell which field holds the question; name it with --question-field. "

@@ -22,9 +22,8 @@ _space = re.compile(r"[ \t\r\n]*").match
 def is_json(stream: Stream) -> bool:
     """An array, or values one after another. Ask `is_json_lines` first."""
     extension, head = suffix(stream.name), stream.head
-    return extension in _EXTENSIONS or bool(
-        (not extension or _line_end(head) == "\r") and _JSON_START.match(head)
-    )
+    starts_as_json = (not extension or _line_end(head) == "\r") and _JSON_START.match(head)
+    return extension in _EXTENSIONS or bool(starts_as_json)
 
 
 def is_json_lines(stream: Stream) -> bool:
@@ -72,7 +71,7 @@ def array_rows(stream: Stream) -> Iterator[Row]:
     """The elements of a JSON array, or JSON values one after another. Damage ends the file's structure."""
     texts = decoded_chunks(stream.chunks)
     text, at, line, newline = "", 0, 1, _line_end(stream.head)
-    expected = "top"  # or, inside an array: "first", "comma", "element"
+    expected = "top"  # or, inside an array: "first", "comma", "next"
     ended = stray = False
     failure: Unreadable | None = None
     while True:
@@ -121,12 +120,7 @@ def array_rows(stream: Stream) -> Iterator[Row]:
         raise failure
 
 
-_PUNCTUATION = {
-    ("top", "["): "first",
-    ("first", "]"): "top",
-    ("comma", "]"): "top",
-    ("comma", ","): "element",
-}
+_PUNCTUATION = {("top", "["): "first", ("first", "]"): "top", ("comma", "]"): "top", ("comma", ","): "next"}
 
 
 def _ran_out(error: Exception) -> bool:

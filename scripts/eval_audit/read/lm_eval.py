@@ -3,21 +3,17 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..errors import InputError
+from ..errors import InputError, listed, shown
 from ..shapes import as_id
-from ..wording import listed, shown
 from .records import Record
 
+_TRUTHS = ("True", "False")
 _USUAL_METRICS = ("acc", "exact_match", "acc_norm", "em", "f1")
 
 
 def is_sample(value: object) -> bool:
-    return (
-        isinstance(value, dict)
-        and "doc_id" in value
-        and "doc" in value
-        and ("filtered_resps" in value or "resps" in value or "metrics" in value)
-    )
+    keys = value.keys() if isinstance(value, dict) else set()
+    return keys >= {"doc_id", "doc"} and not keys.isdisjoint(("filtered_resps", "resps", "metrics"))
 
 
 def one_filter(records: Iterable[Record], wanted: str | None) -> tuple[list[Record], str | None]:
@@ -71,12 +67,8 @@ def as_results(samples: Sequence[Record], wanted: str | None) -> tuple[list[Reco
 def _metric(samples: Sequence[Record], wanted: str | None) -> str | None:
     first = samples[0].value
     named = first.get("metrics")
-    numeric = [
-        key
-        for key, value in first.items()
-        if key in (named if isinstance(named, list) else _USUAL_METRICS) or key == wanted
-        if isinstance(value, (int, float))
-    ]
+    metrics = [*(named if isinstance(named, list) else _USUAL_METRICS), wanted]
+    numeric = [key for key, value in first.items() if key in metrics and isinstance(value, (int, float))]
     if wanted is None:
         return next((name for name in (*_USUAL_METRICS, *numeric) if name in numeric), None)
     if wanted not in numeric:
@@ -96,9 +88,7 @@ def _target_log_likelihoods(samples: Sequence[dict[str, Any]]) -> Sequence[Any]:
             answers = [sample["filtered_resps"][place_of_target(sample)] for sample in samples]
         except (LookupError, TypeError, ValueError, AttributeError):
             continue
-        if all(
-            type(pair) is list and len(pair) == 2 and str(pair[1]) in ("True", "False") for pair in answers
-        ):
+        if all(type(pair) is list and len(pair) == 2 and str(pair[1]) in _TRUTHS for pair in answers):
             return [pair[0] for pair in answers]
     return [None] * len(samples)
 

@@ -5,10 +5,9 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, count, islice, repeat
 from typing import Any, NamedTuple
 
-from ..errors import InputError
+from ..errors import InputError, shown
 from ..evidence import GUID
 from ..shapes import LARGEST_NUMBER, plain_name
-from ..wording import shown
 from .json_rows import array_rows, is_json, is_json_lines, parse_lines
 from .streams import NOTHING, Row, Stream, open_stream, whole_rows
 from .table_rows import delimiter_of, is_table, table_rows
@@ -111,9 +110,8 @@ def _table_records(stream: Stream, columns: Collection[str], preamble: list[str]
     start = next((at for at, cells in enumerate(filled) if cells > 2 or cells == max(filled)), 0)
     if max(filled, default=0) == 1:
         start = next((at for at, row in enumerate(top) if _is_header(row.value, known)), 0)
-    header_at = max(
-        (at for at, row in enumerate(top[: start + 1]) if _is_header(row.value, known)), default=None
-    )
+    headers = (at for at, row in enumerate(top[: start + 1]) if _is_header(row.value, known))
+    header_at = max(headers, default=None)
     if header_at is None and max(filled, default=0) <= 2:
         start = 0  # in so narrow a table, a title cannot be told from a row with a blank cell
     preamble.extend(row.raw for row in top[: start if header_at is None else header_at])

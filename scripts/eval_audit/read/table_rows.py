@@ -29,9 +29,8 @@ def delimiter_of(stream: Stream) -> str:
     def regularity(delimiter: str) -> int:
         widths: Counter[int] = Counter()
         with suppress(csv.Error):
-            widths.update(
-                map(len, islice(csv.reader(io.StringIO(head, newline=""), delimiter=delimiter), 50))
-            )
+            rows = csv.reader(io.StringIO(head, newline=""), delimiter=delimiter)
+            widths.update(map(len, islice(rows, 50)))
         return max((rows for width, rows in widths.items() if width > 1), default=0)
 
     best = max("\t;,", key=regularity)

@@ -26,6 +26,5 @@ def _has(name: str) -> bool:
 
 
 def _python(name: str) -> str:
-    return shlex.join(
-        ["python3", os.path.join(_SKILL, name) if _has(name) and os.getcwd() != _SKILL else name]
-    )
+    path = os.path.join(_SKILL, name) if _has(name) and os.getcwd() != _SKILL else name
+    return shlex.join(["python3", path])

@@ -4,8 +4,8 @@ import math
 from itertools import groupby
 
 from ..report.types.leaks import AuditedSample
+from ..words import WORD_WEIGHT
 from ..words.document import QUOTE_LIMIT, Document
-from ..words.folding import WORD_WEIGHT
 from ..words.normaliser import weights_of
 from .plain import cut
 
@@ -30,12 +30,9 @@ def shared_segments(sample: AuditedSample) -> list[list[Segment]]:
     size = min(size, *(len(document.words) for document in documents))
     runs = [list(zip(*(document.words[at:] for at in range(size)))) for document in documents]
     shared = set(runs[0]) & set(runs[1])
-    return [
-        _segments(
-            document, {start + at for start, run in enumerate(own) if run in shared for at in range(size)}
-        )
-        for document, own in zip(documents, runs)
-    ]
+    starts = ([start for start, run in enumerate(own) if run in shared] for own in runs)
+    marked = ({start + at for start in own for at in range(size)} for own in starts)
+    return list(map(_segments, documents, marked))
 
 
 def _segments(document: Document, marked: set[int]) -> list[Segment]:

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
+from ..errors import counted
 from ..report.types import Issue, Note, Report
-from ..wording import counted
 from .highlight import Segment, shared_segments
-from .leak_sections import place
+from .leaks import place
 from .markdown_text import code, fenced, prose, table_row
 from .matches import QUOTED, MatchGroup, match_groups, measures
 from .outline import FINDINGS, GAPS, NEXT, NOTES, PROVENANCE, Outline, outline
@@ -71,9 +71,8 @@ class _Draft:
         findings = self._first(content.findings, self.room.issues, "finding")
         gaps = self._first(content.gaps, self.room.issues, "gap")
         yield from _part(FINDINGS, [self._entry(issue) for issue in findings])
-        yield from _part(
-            GAPS, [*map(self._entry, gaps), *([f"- {content.absent}"] if content.absent else [])]
-        )
+        absent = [f"- {content.absent}"] if content.absent else []
+        yield from _part(GAPS, [*map(self._entry, gaps), *absent])
         yield from _part(NEXT, self._steps(findings + gaps))
         yield from self._matches(groups)
         for section in self._first(content.sections, self.room.sections, "detailed section"):
@@ -97,13 +96,9 @@ class _Draft:
         return prose(text, self.room.message)
 
     def _overview(self, content: Outline) -> str:
+        results = {each: each.value for each in Result} | {Result.FOUND: f"**{Result.FOUND.value}**"}
         rows = [
-            [
-                title,
-                f"**{outcome.value}**" if outcome is Result.FOUND else outcome.value,
-                self._text(headline),
-            ]
-            for title, outcome, headline in content.checks
+            [title, results[outcome], self._text(headline)] for title, outcome, headline in content.checks
         ]
         return _table(["Check", "Result", "Detail"], rows, 3)
 
@@ -113,9 +108,8 @@ class _Draft:
         if not ids:
             return line
         rest = len(entry["ids"]) - len(ids)
-        return f"{line} Ids: {', '.join(self._text(Name(name)) for name in ids)}" + (
-            f" and {rest:,} more." if rest else "."
-        )
+        more = f" and {rest:,} more" if rest else ""
+        return f"{line} Ids: {', '.join(self._text(Name(name)) for name in ids)}{more}."
 
     def _steps(self, issues: list[Issue]) -> list[str]:
         first_with: dict[str, str] = {}
@@ -152,9 +146,8 @@ class _Draft:
 
     def _figures(self, table: Table) -> Iterator[str]:
         rows = self._first(table.rows, self.room.rows, "table row")
-        yield table.caption + (
-            f", {len(rows):,} of {len(table.rows):,} rows:" if table.rows[len(rows) :] else ":"
-        )
+        shown = f", {len(rows):,} of {len(table.rows):,} rows" if table.rows[len(rows) :] else ""
+        yield f"{table.caption}{shown}:"
         yield _table(table.head, [[*map(self._text, row)] for row in rows], table.labels)
 
 

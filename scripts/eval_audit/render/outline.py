@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from ..errors import counted
 from ..report.types import Issue, Report
-from ..wording import counted
-from .judge_section import judge_section
-from .leak_sections import impact_section, overlap_section
-from .model_section import model_section
+from .judge import judge_section
+from .leaks import impact_section, overlap_section
+from .model import model_section
 from .parts import Check, Result, Section
 from .plain import Name
 
@@ -58,9 +58,8 @@ def outline(report: Report) -> Outline:
 
 def _reason(findings: int, gaps: int) -> str:
     if findings:
-        return counted(findings, "finding") + (
-            f", and {counted(gaps, 'gap')} in the evidence." if gaps else "."
-        )
+        more = f", and {counted(gaps, 'gap')} in the evidence" if gaps else ""
+        return f"{counted(findings, 'finding')}{more}."
     if gaps:
         return f"No finding, but {counted(gaps, 'gap')} in the evidence. That is not a pass."
     return "The checks that ran found nothing in the evidence supplied. That is not proof of absence."

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from ..report.types import Note, Report
 from .html_text import NAME_LIMIT, Markup, folded, joined, table_html, tag
-from .judge_charts import judge_charts
-from .leak_charts import containment_chart, score_chart
+from .judge import judge_charts
+from .leaks import containment_chart, score_chart
 from .matches import match_groups
-from .model_charts import model_charts
+from .model import model_charts
 from .outline import FINDINGS, GAPS, NEXT, NOTES, PROVENANCE, Outline, outline
 from .page_matches import matches_html
 from .page_style import STYLE
@@ -71,16 +71,10 @@ def _parts(report: Report, content: Outline) -> Iterator[tuple[str, list[Markup]
 
 
 def _overview(content: Outline) -> Markup:
-    rows = (
-        tag(
-            "tr",
-            tag("th", title, scope="row"),
-            tag("td", outcome.value),
-            tag("td", _prose(headline)),
-            class_=outcome.name.lower(),
-        )
-        for title, outcome, headline in content.checks
-    )
+    rows = []
+    for title, outcome, headline in content.checks:
+        cells = tag("th", title, scope="row"), tag("td", outcome.value), tag("td", _prose(headline))
+        rows.append(tag("tr", *cells, class_=outcome.name.lower()))
     return tag("table", tag("tbody", *rows), class_="overview")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from ..report.types.leaks import AuditedSample
 from .highlight import Segment, shared_segments
 from .html_text import Markup, folded, joined, table_html, tag
-from .leak_sections import STATE_LABELS, place
+from .leaks import STATE_LABELS, place
 from .matches import QUOTED, MatchGroup, measures
 from .parts import Table
 from .plain import Name
@@ -16,6 +16,8 @@ _LISTED = 15_000
 _PAIRS_A_FOLD = 50
 _ROWS_A_FOLD = 2500
 _CONTEXT = 160
+
+_Samples = Sequence[AuditedSample]
 
 
 def matches_html(groups: list[MatchGroup]) -> Iterator[Markup]:
@@ -31,9 +33,8 @@ def _group(group: MatchGroup) -> Iterator[Markup]:
     yield tag("p", group.meaning, class_="aside")
     yield _pairs(samples[:_OPEN])
     yield from _folds(samples[:_SIDE_BY_SIDE], _OPEN, _PAIRS_A_FOLD, "side by side", _pairs)
-    yield from _folds(
-        samples[:_LISTED], _SIDE_BY_SIDE, _ROWS_A_FOLD, "as a list; the JSON report has their text", _rows
-    )
+    manner = "as a list; the JSON report has their text"
+    yield from _folds(samples[:_LISTED], _SIDE_BY_SIDE, _ROWS_A_FOLD, manner, _rows)
     if rest := len(samples[_LISTED:]):
         yield tag("p", f"{rest:,} more are only in the JSON report.", class_="aside")
     if rest := len(samples[_OPEN:]):
@@ -41,11 +42,7 @@ def _group(group: MatchGroup) -> Iterator[Markup]:
 
 
 def _folds(
-    samples: list[AuditedSample],
-    start: int,
-    size: int,
-    manner: str,
-    draw: Callable[[Sequence[AuditedSample]], Markup],
+    samples: _Samples, start: int, size: int, manner: str, draw: Callable[[_Samples], Markup]
 ) -> Iterator[Markup]:
     while start < len(samples):
         end = min((start // size + 1) * size, len(samples))
@@ -53,7 +50,7 @@ def _folds(
         start = end
 
 
-def _pairs(samples: Sequence[AuditedSample]) -> Markup:
+def _pairs(samples: _Samples) -> Markup:
     return joined(map(_pair, samples))
 
 
@@ -61,12 +58,9 @@ def _pair(sample: AuditedSample) -> Markup:
     match = sample["matches"][0]
     item, source = shared_segments(sample)
     row = [", row ", Name(match["rowId"])] if match["rowId"] else []
-    return tag(
-        "article",
-        tag("header", tag("b", STATE_LABELS[sample["state"]]), " ", " · ".join(measures(sample))),
-        _side(item, "Item ", Name(sample["id"])),
-        _side(source, "Source: ", place(match), *row),
-    )
+    header = tag("header", tag("b", STATE_LABELS[sample["state"]]), " ", " · ".join(measures(sample)))
+    sides = _side(item, "Item ", Name(sample["id"])), _side(source, "Source: ", place(match), *row)
+    return tag("article", header, *sides)
 
 
 def _side(segments: list[Segment], *label: str) -> Markup:
@@ -81,8 +75,6 @@ def _abridged(unshared: str) -> str:
     return f"{unshared[:_CONTEXT]} […] {unshared[-_CONTEXT:]}"
 
 
-def _rows(samples: Sequence[AuditedSample]) -> Markup:
-    rows = [
-        [Name(sample["id"]), place(sample["matches"][0]), ", ".join(measures(sample))] for sample in samples
-    ]
+def _rows(samples: _Samples) -> Markup:
+    rows = [[Name(row["id"]), place(row["matches"][0]), ", ".join(measures(row))] for row in samples]
     return table_html(Table("", ["Item", "Source", "Match"], rows, 3))

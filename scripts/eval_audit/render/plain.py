@@ -68,9 +68,8 @@ def between(interval: Sequence[float] | None, show: Callable[[float], str]) -> s
 
 
 def estimate(value: float | None, interval: Sequence[float] | None, show: Callable[[float], str]) -> str:
-    return (NO_FIGURE if value is None else show(value)) + (
-        f" (95% interval {between(interval, show)})" if interval else ""
-    )
+    figure = NO_FIGURE if value is None else show(value)
+    return f"{figure} (95% interval {between(interval, show)})" if interval else figure
 
 
 def sentence(clause: str) -> str:

@@ -31,9 +31,8 @@ class Axis(NamedTuple):
     show: Callable[[float], str] = _tick_text
 
     def at(self, value: float) -> float:
-        return self.start + (self.end - self.start) * (value - self.ticks[0]) / (
-            self.ticks[-1] - self.ticks[0]
-        )
+        low, high = self.ticks[0], self.ticks[-1]
+        return self.start + (self.end - self.start) * (value - low) / (high - low)
 
 
 def round_ticks(values: Iterable[float], smallest_step: float = 0) -> list[float]:
@@ -85,10 +84,8 @@ def frame(x: Axis, x_title: str, y: Axis, title: str) -> list[Markup]:
     marks = [y_title(title, (y.start + y.end) / 2)]
     for tick in y.ticks:
         level = y.at(tick)
-        marks += [
-            line([(x.start, level), (x.end, level)], "grid"),
-            label(y.show(tick), x.start - 6, level + 4, "end"),
-        ]
+        marks.append(line([(x.start, level), (x.end, level)], "grid"))
+        marks.append(label(y.show(tick), x.start - 6, level + 4, "end"))
     return marks + x_axis(x, x_title, y.start)
 
 

@@ -6,6 +6,7 @@ import os
 from typing import TYPE_CHECKING, Literal
 
 from ..audit_file import OPTION_NAMES, JudgeInput, LeakSettings, ModelInput, Settings
+from ..errors import listed
 from ..evidence import Benchmark
 from ..findings import note
 from ..findings.overlap import overlap_issues, overlap_notes
@@ -14,7 +15,6 @@ from ..options import Options, flag_of
 from ..read.audit_file import AuditInput
 from ..shapes import keys_of
 from ..version import __version__
-from ..wording import listed
 from ..words.normaliser import NORMALISER
 
 if TYPE_CHECKING:

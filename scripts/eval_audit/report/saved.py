@@ -7,12 +7,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import cast
 
-from ..errors import InputError
+from ..errors import InputError, listed, shown
 from ..files import display_name
 from ..measure.overlap.results import state_counts
 from ..read.streams import open_stream
 from ..shapes import mismatch, parser
-from ..wording import listed, shown
 from .build import FORMAT_VERSION, findings_of
 from .types import Report
 
@@ -38,9 +37,8 @@ def blaming(path: str) -> Iterator[None]:
     except InputError as error:
         raise InputError(f"{display_name(path)}: {error}") from None
     except (LookupError, TypeError, ValueError, ArithmeticError, AssertionError):
-        raise InputError(
-            f"{display_name(path)}: {_DAMAGED.format('its figures contradict each other')}"
-        ) from None
+        cause = _DAMAGED.format("its figures contradict each other")
+        raise InputError(f"{display_name(path)}: {cause}") from None
 
 
 def _decoded(data: bytes) -> object:
@@ -90,12 +88,8 @@ def _typed(report: object) -> Report:
 
 
 def _check_verdict(report: Report) -> None:
-    issues, judge, model, impact = (
-        report["issues"],
-        report["judgeAudit"],
-        report["modelAudit"],
-        report["scoreImpact"],
-    )
+    issues, impact = report["issues"], report["scoreImpact"]
+    judge, model = report["judgeAudit"], report["modelAudit"]
     status = "review" if issues else "pass"
     if report["status"] != status:
         raise mismatch("status", report["status"], f"{status!r}, since issues holds {len(issues):,}")
@@ -107,12 +101,10 @@ def _check_verdict(report: Report) -> None:
         raise InputError(
             f"issues: found none for {listed(lost)}, expected those that the report's figures imply"
         )
-    outcomes = (
-        [part["outcome"] for part in (model, model["freshSet"], model["ordering"]) if part] if model else []
-    )
+    parts = [model, model["freshSet"], model["ordering"]] if model else []
     passed = {
         "the score without leaks": not impact or impact["cleanScore"] is not None,
-        "memorisation": set(outcomes) <= {"not_detected"},
+        "memorisation": all(part["outcome"] == "not_detected" for part in parts if part),
         "judge position bias": not judge or judge["positionBiasPassed"],
         "judge length bias": not judge or judge["verbosityBiasPassed"],
     }

@@ -153,9 +153,7 @@ def _rewrite(file: CorpusFile, draft: str, removals: list[Removal]) -> bool:
     """Says whether lines were removed from a text, rather than rows."""
     with open_stream(file.path, file.name) as stream:
         form = format_of(stream)
-        lines = {
-            line for removal in removals for first, last in removal.lines for line in range(first, last + 1)
-        }
+        lines = {line for row in removals for first, last in row.lines for line in range(first, last + 1)}
         kept = form.without(stream, {removal.place for removal in removals}, lines)
         with open(draft, "wb") as stored, writer(stored, stream.compression) as output:
             for data in as_stored(stream, kept):

@@ -5,14 +5,14 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..errors import InputError
+from ..errors import InputError, shown
 from ..files import open_binary
 from ..matcher import Matcher
 from ..measure.overlap.comparison import ItemSizes, Overlap
 from ..measure.overlap.tally import FileTally, ItemTally, Match, Quote, Sighting, Tally
 from ..read.corpus.listing import CorpusFile, Listing
+from ..shapes import mismatch
 from ..version import __version__
-from ..wording import shown
 from ..words.normaliser import NORMALISER
 
 FORMAT = "eval-contamination-audit partial scan"
@@ -46,13 +46,8 @@ def part_json(tally: Tally, listing: Listing, shard: tuple[int, int], matcher: M
             for rest in [(seen.answer, seen.quote, seen.quote_rank)]
         ],
     }
-    envelope = {
-        "format": FORMAT,
-        "formatVersion": FORMAT_VERSION,
-        "sha256": _digest(content),
-        "content": content,
-    }
-    return json.dumps(envelope) + "\n"
+    envelope = {"format": FORMAT, "formatVersion": FORMAT_VERSION, "sha256": _digest(content)}
+    return json.dumps({**envelope, "content": content}) + "\n"
 
 
 def merge_parts(paths: Sequence[str], matcher: Matcher) -> tuple[Tally, Listing, list[str]]:
@@ -115,9 +110,7 @@ def _load(path: str) -> Any:
     if not isinstance(envelope, dict) or envelope.get("format") != FORMAT:
         raise InputError(f"{path}: expected a part saved by --shard with --output")
     if envelope.get("formatVersion") != FORMAT_VERSION:
-        raise InputError(
-            f"{path}: formatVersion: found {shown(envelope.get('formatVersion'))}, expected {FORMAT_VERSION}"
-        )
+        raise mismatch(f"{path}: formatVersion", envelope.get("formatVersion"), str(FORMAT_VERSION))
     content = envelope.get("content", {})
     if envelope.get("sha256") != _digest(content):
         raise InputError(f"{path}: the part was changed or damaged after it was saved; run its shard again")

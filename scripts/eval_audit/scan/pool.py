@@ -10,13 +10,13 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
 from ..errors import InputError
 from ..measure.overlap.tally import Tally
-from .work import Progress, Task, Worker
+from .work import Progress, Tasks, Worker
 
 _ITEMS_AT_ONCE = 500
 
@@ -26,7 +26,7 @@ def can_start_processes() -> bool:
     return not multiprocessing.current_process().daemon
 
 
-def run_pool(new_worker: Callable[[], Worker], tasks: Iterator[Task], size: int, progress: Progress) -> Tally:
+def run_pool(new_worker: Callable[[], Worker], tasks: Tasks, size: int, progress: Progress) -> Tally:
     default = "fork" if sys.platform == "linux" else "spawn"
     context = multiprocessing.get_context(multiprocessing.get_start_method(allow_none=True) or default)
     processes, pipes = [], []
@@ -50,7 +50,7 @@ def run_pool(new_worker: Callable[[], Worker], tasks: Iterator[Task], size: int,
             process.join()
 
 
-def _feed(pipes: list[Any], tasks: Iterator[Task], progress: Progress) -> Tally:
+def _feed(pipes: list[Any], tasks: Tasks, progress: Progress) -> Tally:
     tally = Tally()
     upcoming = next(tasks, None)
     while pipes:

@@ -102,10 +102,8 @@ def _section(tally: Tally, listing: Listing, missing: list[str]) -> CorpusScan:
             unread.append((file.name, 0, "no row holds any text"))
         elif not found.documents and (not documents or file.path == file.root):
             unread.append((file.name, 0, "empty"))
-    leaking = sorted(
-        (entry for entry in files if entry[1].leaking or entry[1].suspect),
-        key=lambda entry: (-entry[1].leaking, -entry[1].suspect),
-    )
+    flagged = [(file, found) for file, found in files if found.leaking or found.suspect]
+    leaking = sorted(flagged, key=lambda entry: (-entry[1].leaking, -entry[1].suspect))
     return {
         "files": len(files),
         "documents": documents,

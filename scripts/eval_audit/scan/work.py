@@ -1,6 +1,6 @@
 """The map of a scan: dividing the corpus into tasks and doing them, here or on a cluster."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from heapq import heapreplace
 
 from ..evidence import Batch, Place
@@ -19,6 +19,7 @@ _FILE_COST = 2**12  # opening a file takes about as long as scanning this many b
 
 Numbered = tuple[int, CorpusFile]
 Task = list[Numbered] | Piece
+Tasks = Iterator[Task]
 Progress = Callable[[int], None]
 
 
@@ -28,9 +29,7 @@ def cost(file: CorpusFile) -> int:
     return 2**60 if file.size is None else file.size * packing + _FILE_COST
 
 
-def tasks(
-    files: Sequence[CorpusFile], settings: ReadSettings, workers: int, shard: int, shards: int
-) -> Iterator[Task]:
+def tasks(files: list[CorpusFile], settings: ReadSettings, workers: int, shard: int, shards: int) -> Tasks:
     """Whole files, which a worker reads itself, and then pieces of the files that are too large for one."""
     shared, own = _divide(list(enumerate(files)), shards)
     loads, mine = [(0, number) for number in range(1, shards + 1)], []

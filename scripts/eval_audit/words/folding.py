@@ -4,14 +4,12 @@ Each character is folded alone, fully decomposed and with its reorderable marks 
 form of a text gives the same bytes.
 """
 
-import codecs
 import re
 import unicodedata
 from functools import lru_cache
 from typing import Any
 
-# Lengths are in twentieths of a word, because a character of an unspaced script is less than a word.
-WORD_WEIGHT = 20
+from . import WORD_WEIGHT
 
 # Scripts written without spaces. Each letter is a token, with a weight that makes a limit in words mean about
 # as much text as in English.
@@ -33,7 +31,7 @@ _SPECIAL = {
     **dict(zip("авекмнорстухіјѕοı", "abekmhopctyxijsoi")),  # letters that pass for Latin ones
 }
 # UTF-8 that was read as Windows-1252: a lead byte, then bytes from 0x80 to 0xBF.
-_CP1252 = dict(zip(map(ord, "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ"), range(0x80, 0xA0)))
+_CP1252 = {ord(bytes([byte]).decode("cp1252", "ignore") or chr(byte)): byte for byte in range(0x80, 0xA0)}
 _FOLLOWING = "[\x80-\xbf" + "".join(map(chr, _CP1252)) + "]"
 _MOJIBAKE = f"[ÂÃ]{_FOLLOWING}|â{_FOLLOWING}{{2}}"
 
@@ -78,7 +76,8 @@ def _reread(found: re.Match[str]) -> str:
 _short_folds: dict[str, bytes] = {}
 
 
-def _fold_stretch(error: Any) -> tuple[bytes, int]:
+def fold_error(error: Any) -> tuple[bytes, int]:
+    """The handler for a UnicodeEncodeError."""
     end = error.end
     stretch = error.object[error.start : end]
     if stretch in _short_folds:
@@ -88,8 +87,3 @@ def _fold_stretch(error: Any) -> tuple[bytes, int]:
     if len(stretch) < 12 and len(_short_folds) < 2**16:
         _short_folds[stretch] = folded
     return folded, end
-
-
-# The ASCII encoder copies ASCII at full speed, and calls its error handler for the stretches between.
-FOLD = "eval_audit.fold"
-codecs.register_error(FOLD, _fold_stretch)

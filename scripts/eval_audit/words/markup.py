@@ -6,7 +6,7 @@ Each pattern starts with one fixed byte, which the regular expression engine fin
 import re
 from functools import lru_cache
 
-from .folding import FOLD
+from . import FOLD
 
 _GREEK_NAMES = """
 alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi

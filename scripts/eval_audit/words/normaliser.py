@@ -1,10 +1,10 @@
 """The normaliser: text in, comparable words out, with no Python-level step per word."""
 
+import codecs
 import re
 from collections.abc import Iterable
 
-from .folding import FOLD, WORD_WEIGHT, weight_of
-from .markup import without_markup
+from . import FOLD, WORD_WEIGHT
 
 NORMALISER = "words-1"
 
@@ -20,10 +20,25 @@ LOWER_CASE = bytes(
 _split_at_thousands = re.compile(rb",(?:(?<=\d,)|(?<=\d\{,)\})(?=(?:\d\d,){0,8}\d{3}(?!\d))").split
 
 
+def _fold_stretch(error: UnicodeError) -> tuple[bytes, int]:
+    """Loads the Unicode tables on first need; from then on the encoder calls them directly."""
+    from .folding import fold_error
+
+    codecs.register_error(FOLD, fold_error)
+    return fold_error(error)
+
+
+codecs.register_error(FOLD, _fold_stretch)
+
+
 def folded(texts: Iterable[str]) -> bytes:
     """The texts with BORDER between them, normalised but for ASCII case and punctuation."""
     data = (b" " + BORDER + b" ").join([text.encode("ascii", FOLD) for text in texts])
-    return b"".join([part.removesuffix(b"{") for part in _split_at_thousands(without_markup(data))])
+    if b"&" in data or b"\\" in data or b"<" in data or b"]" in data:
+        from .markup import without_markup
+
+        data = without_markup(data)
+    return b"".join([part.removesuffix(b"{") for part in _split_at_thousands(data)])
 
 
 def spaced(data: bytes) -> bytes:
@@ -45,7 +60,11 @@ def words_of(text: str) -> list[bytes]:
 
 
 def weights_of(words: list[bytes]) -> list[int]:
-    return [WORD_WEIGHT] * len(words) if b"".join(words).isascii() else list(map(weight_of, words))
+    if b"".join(words).isascii():
+        return [WORD_WEIGHT] * len(words)
+    from .folding import weight_of
+
+    return list(map(weight_of, words))
 
 
 def length_of(text: bytes) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import TypeVar
 
-from ...evidence import TIE, GroupKey, Judged
+from ...evidence.judge import TIE, GroupKey, Judged
 
 _T = TypeVar("_T")
 
@@ -28,11 +28,8 @@ class Group:
         unsized = [record for record in self.usable if not record.lengths]
         self.total_score = math.fsum(self.scores + _mean_verdicts(unsized))
         self.lengths = [record.lengths[-1] for record in self.sized if record.lengths]
-        self.differences = (
-            [record.lengths[1] - record.lengths[0] for record in self.sized if record.lengths]
-            if key.pairwise
-            else []
-        )
+        pairs = [record.lengths for record in self.sized if record.lengths] if key.pairwise else []
+        self.differences = [second - first for first, second in pairs]
         self.error_ids = [record.id for record in records if record.has_error_answer]
         ids = [record.id for record in records if record.id is not None]
         self.repeats = len(ids) - len(set(ids))

@@ -23,6 +23,8 @@ BIAS_KEYS: dict[str, tuple[PassedKey, ReasonKey]] = {
 }
 _UNSETTLED = "above the limit, but within chance for this many groups"
 
+_Result = tuple[list["FailedCheck"], str | None]
+
 
 def adjust_p_values(levels: list[list[JudgeFigures]]) -> None:
     """Holm within each level (pooled, judges, models), and an equal share of alpha for each distinct level.
@@ -36,24 +38,15 @@ def adjust_p_values(levels: list[list[JudgeFigures]]) -> None:
         _limited_correlations,
     ]
     for tests_of in kinds:
-        families = [
-            [
-                (test, p)
-                for row in level
-                for test in tests_of(row)
-                if test and (p := test["pValue"]) is not None
-            ]
-            for level in levels
-        ]
+        tests = [[test for row in level for test in tests_of(row) if test] for level in levels]
+        families = [[(test, p) for test in level if (p := test["pValue"]) is not None] for level in tests]
         distinct = len({tuple(sorted(p for _, p in family)) for family in families if family})
         for family in families:
             for (test, _), adjusted in zip(family, holm([p for _, p in family])):
                 test["adjustedPValue"] = min(distinct * adjusted, adjusted_p(test))
 
 
-def position_result(
-    row: JudgeFigures, limits: JudgeLimits, whole_judge: bool
-) -> tuple[list[FailedCheck], str | None]:
+def position_result(row: JudgeFigures, limits: JudgeLimits, whole_judge: bool) -> _Result:
     """The checks that fail, and why the evidence cannot pass, if it cannot.
 
     A whole judge is held to the limit itself; one of its many models must be significantly over it.
@@ -69,9 +62,7 @@ def position_result(
     return failed, f"the inconsistency rate is {_UNSETTLED}"
 
 
-def length_result(
-    row: JudgeFigures, limits: JudgeLimits, whole_judge: bool
-) -> tuple[list[FailedCheck], str | None]:
+def length_result(row: JudgeFigures, limits: JudgeLimits, whole_judge: bool) -> _Result:
     """As `position_result`, for length."""
     failed: list[FailedCheck] = []
     correlations, fit = _limited_correlations(row), row["lengthPreference"]
@@ -100,11 +91,8 @@ def _significant(limits: JudgeLimits, *tests: PValues | None) -> bool:
 
 
 def over_limit(correlations: list[Correlation], limit: float) -> list[Correlation]:
-    return [
-        entry
-        for entry in correlations
-        if entry["basis"] != UNLIMITED_BASIS and (entry["pearson"] or 0) > limit
-    ]
+    limited = (entry for entry in correlations if entry["basis"] != UNLIMITED_BASIS)
+    return [entry for entry in limited if (entry["pearson"] or 0) > limit]
 
 
 def _limited_correlations(row: JudgeFigures) -> list[Correlation]:

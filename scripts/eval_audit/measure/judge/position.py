@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from ...evidence import TIE
+from ...evidence.judge import TIE
 from ..stats import at_least, fisher_exact, wilson_interval
 from .groups import Group
 

@@ -10,11 +10,10 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Mapping
 from operator import mul
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...evidence import TIE
+from ...evidence.judge import TIE
 from ..stats import Z_95, normal_upper_tail
 from .groups import Group
 from .position import hypothesis_test, rate
@@ -27,11 +26,13 @@ FEWEST_PAIRS = 10
 _STEPS = 100  # leads are rounded to hundredths, so a fit costs the same for any number of records
 _PRIOR_PRECISION = 1 / 25  # a normal prior of 5 log-odds keeps a perfectly separated fit finite
 
+_Cells = list[tuple[float, int, float]]
+
 
 class Stratum(NamedTuple):
     """One model pair's records of unequal length, as (lead, records, wins) for each distinct lead."""
 
-    cells: list[tuple[float, int, float]]
+    cells: _Cells
     pairs: int
     rarer_side: int
     median_difference: float
@@ -40,7 +41,12 @@ class Stratum(NamedTuple):
     third_moment: float
 
 
-def measure_preference(groups: list[Group], strata: Mapping[Group, Stratum | None]) -> LengthPreference:
+Strata = dict[Group, Stratum | None]
+
+
+def measure_preference(groups: list[Group], strata: Strata) -> LengthPreference:
+    """`strata` keeps each group's summary between calls."""
+    strata |= {group: _stratum(group) for group in groups if group not in strata}
     usable = list(filter(None, map(strata.get, groups)))
     pairs = sum(stratum.pairs for stratum in usable)
     variance = sum(stratum.variance for stratum in usable)
@@ -91,7 +97,7 @@ def _longer_won(groups: list[Group]) -> tuple[list[bool], ...]:
     return verdicts, agreeing, labels
 
 
-def stratum_of(group: Group) -> Stratum | None:
+def _stratum(group: Group) -> Stratum | None:
     # Identical answers are tied unjudged. Left in, they would make a longer, better model look favoured.
     differences = list(filter(None, group.differences))
     scores = [score for score, difference in zip(group.scores, group.differences) if difference]
@@ -115,9 +121,7 @@ def _lead(difference: float) -> float:
     return round(_STEPS * blend / (1 + math.tanh(1))) / _STEPS
 
 
-def _permutation_moments(
-    cells: list[tuple[float, int, float]], scores: list[float]
-) -> tuple[float, float, float]:
+def _permutation_moments(cells: _Cells, scores: list[float]) -> tuple[float, float, float]:
     """The sum of lead times score about their means, and its variance and third moment over all shuffles."""
     total = len(scores)
     if len(cells) == 1 or min(scores) == max(scores):
@@ -125,9 +129,8 @@ def _permutation_moments(
     mean_lead, mean_score = sum(lead * count for lead, count, _ in cells) / total, math.fsum(scores) / total
     deviations = [score - mean_score for score in scores]
     squares = list(map(mul, deviations, deviations))
-    lead_squares, lead_cubes = (
-        sum((lead - mean_lead) ** power * count for lead, count, _ in cells) for power in (2, 3)
-    )
+    lead_squares = sum((lead - mean_lead) ** 2 * count for lead, count, _ in cells)
+    lead_cubes = sum((lead - mean_lead) ** 3 * count for lead, count, _ in cells)
     cubes = lead_cubes * math.fsum(map(mul, squares, deviations))
     return (
         sum((lead - mean_lead) * wins for lead, _, wins in cells),

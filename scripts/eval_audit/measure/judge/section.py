@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, cast
 
 from ...audit_file import JudgeLimits, Settings
-from ...evidence import Judged, Judgements
+from ...evidence.judge import Judged, Judgements
 from ...shapes import keys_of
 from .correlation import length_chart, measure_correlations
 from .groups import Group, joined, name_of
 from .health import DEFECTIVE, count_records, find_defects
 from .limits import BIAS_KEYS, adjust_p_values, length_result, position_result
 from .position import MOST_IDS, measure_position, rate
-from .preference import Stratum, measure_preference, stratum_of
 
 if TYPE_CHECKING:
     from ...report.types.judge import (
@@ -29,6 +27,7 @@ if TYPE_CHECKING:
         ModelRow,
         Rate,
     )
+    from .preference import Strata
 
 
 _MOST_LABELS = 10
@@ -45,10 +44,9 @@ def judge_audit(records: Judgements, logs: list[JudgeLog], settings: Settings) -
     by_model = [[group] for group in groups] if names_models else []
     levels = [[groups], by_judge, by_model]
 
-    strata = {group: stratum_of(group) for group in groups if group.differences}
-    measured = {
-        members: _figures(list(members), limits, strata) for members in set(map(tuple, joined(levels)))
-    }
+    strata: Strata = {}
+    distinct = set(map(tuple, joined(levels)))
+    measured = {members: _figures(list(members), limits, strata) for members in distinct}
     adjust_p_values([[measured[tuple(members)] for members in level] for level in levels])
     defects = find_defects(groups, limits["maxAllowedUnusableShare"])
     causes = defaultdict(list)
@@ -94,13 +92,15 @@ def judge_audit(records: Judgements, logs: list[JudgeLog], settings: Settings) -
     }
 
 
-def _figures(
-    groups: list[Group], limits: JudgeLimits, strata: Mapping[Group, Stratum | None]
-) -> JudgeFigures:
+def _figures(groups: list[Group], limits: JudgeLimits, strata: Strata) -> JudgeFigures:
     correlations = measure_correlations(groups)
     paired = [group for group in groups if group.key.pairwise]
     grade_sum, grades = _total_score([group for group in groups if not group.key.pairwise])
-    sized = [group for group in paired if group.sized]
+    preference = None
+    if sized := [group for group in paired if group.sized]:  # only a harness's log has both answers of a pair
+        from .preference import measure_preference
+
+        preference = measure_preference(sized, strata)
     return {
         "verbositySampleCount": correlations[0]["count"] if correlations else 0,
         "verbosityScoreCorrelation": correlations[0]["pearson"] if correlations else None,
@@ -109,7 +109,7 @@ def _figures(
         "meanScore": grade_sum / grades if grades else None,
         "accuracy": _accuracy(paired),
         "lengthCorrelations": correlations,
-        "lengthPreference": measure_preference(sized, strata) if sized else None,
+        "lengthPreference": preference,
         **measure_position(groups, limits["maxAllowedPositionInconsistency"]),
     }
 
@@ -126,11 +126,8 @@ def _accuracy(groups: list[Group]) -> Accuracy | None:
 
 def _right(records: list[Judged]) -> Rate | None:
     """The labelled records in which more verdicts agree with the label than oppose it."""
-    right = [
-        row.verdicts.count(row.truth) > row.verdicts.count(1 - row.truth)
-        for row in records
-        if row.truth is not None
-    ]
+    labelled = [(record.verdicts, record.truth) for record in records if record.truth is not None]
+    right = [verdicts.count(truth) > verdicts.count(1 - truth) for verdicts, truth in labelled]
     return rate(sum(right), len(right))
 
 

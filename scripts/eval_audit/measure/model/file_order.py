@@ -6,8 +6,9 @@ from itertools import pairwise
 from random import Random
 from typing import Any
 
-from ...wording import shown
-from ..stats import mean_and_variance, ranks
+from ...errors import shown
+from ..stats import ranks
+from .two_sample import mean_and_variance
 
 PairScore = Callable[[int, int], float]
 
@@ -36,19 +37,12 @@ def visible_order(texts: Sequence[str], rows: Sequence[Any], rng: Random) -> lis
 def _pair_scores(texts: Sequence[str], rows: Sequence[Any]) -> Iterator[tuple[str, PairScore]]:
     folded = [text.casefold() for text in texts]
     alphabetical = {text: at for at, text in enumerate(sorted(folded))}
-    yield (
-        "neighbours start alike, as if sorted alphabetically",
-        _closeness([alphabetical[text] for text in folded]),
-    )
-    yield (
-        "neighbours are alike in length, as if sorted by it",
-        _closeness(ranks([len(text) for text in texts])),
-    )
+    starts = _closeness([alphabetical[text] for text in folded])
+    yield "neighbours start alike, as if sorted alphabetically", starts
+    yield "neighbours are alike in length, as if sorted by it", _closeness(ranks(list(map(len, texts))))
     words = [set(text.split()) for text in folded]
-    yield (
-        "neighbours share words, as if sorted by topic",
-        lambda a, b: len(words[a] & words[b]) / (len(words[a] | words[b]) or 1),
-    )
+    topic = "neighbours share words, as if sorted by topic"
+    yield topic, lambda a, b: len(words[a] & words[b]) / (len(words[a] | words[b]) or 1)
     cells = [row if isinstance(row, dict) else dict(enumerate(row, 1)) for row in rows if _has_cells(row)]
     for key in cells[0] if len(cells) == len(rows) else ():
         labels = [row.get(key) for row in cells]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple, cast
 
-from ...evidence import Column, Results
+from ...evidence.model import Column, Results
 from ...report.types.model import (
     DECIDING,
     SCORE_NAMES,

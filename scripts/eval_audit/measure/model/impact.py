@@ -1,20 +1,18 @@
 """What the score would be without the leaked items."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from ...report.types.leaks import State
 from ...report.types.model import MeanScore, ResultSource, ScoreGroup, ScoreImpact
 from ...shapes import Interval
-from ..stats import mean_and_variance, t_critical, wilson_interval
-from .two_sample import welch
+from ..stats import wilson_interval
+from .two_sample import mean_and_variance, t_critical, welch
 
 GROUPS: tuple[ScoreGroup, ...] = ("all", "clean", "leaked", "suspect", "unassessed")
 
 
-def score_impact(
-    scores: Mapping[str, float], states: Mapping[str, State], source: ResultSource
-) -> ScoreImpact:
+def score_impact(scores: dict[str, float], states: dict[str, State], source: ResultSource) -> ScoreImpact:
     """Inflation is what the leaked items add to the clean score. Suspect and unassessed ones stay out."""
     groups = {name: [*scores.values()] if name == "all" else [] for name in GROUPS}
     for item, state in states.items():
@@ -59,10 +57,8 @@ def _inflation(
     gap, highs, lows = high - low, _figures(leaked, binary)["interval"], _figures(clean, binary)["interval"]
     if binary and highs and lows:
         # Newcombe's interval for a difference of shares, which holds up where every leaked item is right.
-        ends = [
-            gap - math.hypot(high - highs[0], lows[1] - low),
-            gap + math.hypot(highs[1] - high, low - lows[0]),
-        ]
+        down, up = math.hypot(high - highs[0], lows[1] - low), math.hypot(highs[1] - high, low - lows[0])
+        ends = [gap - down, gap + up]
     elif summary := welch(leaked, clean):
         ends = summary.interval()
     else:

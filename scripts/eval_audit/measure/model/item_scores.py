@@ -4,7 +4,7 @@ import math
 import zlib
 from collections.abc import Sequence
 
-from ...evidence import Column, Results, Tokens, has_values
+from ...evidence.model import Column, Results, Tokens, has_values
 
 Scores = dict[str, Column]
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from random import Random
 from statistics import NormalDist
 
-from ...evidence import ModelEvidence, Ordering
+from ...errors import shown
+from ...evidence.model import ModelEvidence, Ordering
 from ...report.types.model import Control, OrderGap, OrderingResult, TestName, TestResult
-from ...wording import shown
-from ..stats import holm, mean_and_variance
+from ..stats import holm
 from .shard_tests import ShardTest, fisher, shard_test
-from .two_sample import POWER
+from .two_sample import POWER, mean_and_variance
 from .verdict import Trial, undecided
 
 ASSUMPTION = (

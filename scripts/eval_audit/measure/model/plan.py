@@ -8,7 +8,8 @@ from itertools import pairwise
 from random import Random
 
 from ...errors import InputError
-from ...evidence import PLAN_VERSION, Item
+from ...evidence import Item
+from ...evidence.model import PLAN_VERSION
 from ...report.types import PlanHeader
 from .file_order import visible_order
 

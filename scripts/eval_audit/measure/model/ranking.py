@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import cast
 
-from ...evidence import Column, Results
+from ...evidence.model import Column, Results
 from ...report.types.leaks import State
 from ...report.types.model import SCORE_NAMES, DecidingScore, FamiliarItem, Ranking, ScoredItem
 from .item_scores import SHOWN_FRACTIONS, Scores, min_k_name

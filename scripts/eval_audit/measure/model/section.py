@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...audit_file import ModelSettings
-from ...evidence import ModelEvidence, has_values
+from ...audit_file import Settings
+from ...evidence.model import ModelEvidence, has_values
 from ...report.types.leaks import State
 from ...report.types.model import ModelAudit, ScoreImpact
 from .fresh_set import FreshSetTest
@@ -17,17 +17,11 @@ from .verdict import decide, overall
 class ModelMeasures:
     """`states` are the items' by id, where they were searched for."""
 
-    def __init__(
-        self, evidence: ModelEvidence, settings: ModelSettings, states: dict[str, State] | None
-    ) -> None:
-        self.evidence, self.settings, self.states = (
-            evidence,
-            settings,
-            None if evidence.join_problem else states,
-        )
-        self.scores = dict(
-            zip(evidence.sets, item_scores([*evidence.sets.values()], settings["minKFraction"]))
-        )
+    def __init__(self, evidence: ModelEvidence, settings: Settings, states: dict[str, State] | None) -> None:
+        self.evidence, self.settings = evidence, settings
+        self.states = None if evidence.join_problem else states
+        scores = item_scores(list(evidence.sets.values()), settings["minKFraction"])
+        self.scores = dict(zip(evidence.sets, scores))
 
     def impact(self) -> ScoreImpact | None:
         if not (self.evidence.gives_impact and self.states):
@@ -38,9 +32,8 @@ class ModelMeasures:
 
     def item_rows(self) -> Iterator[object]:
         for role, results in self.evidence.sets.items():
-            yield from (
-                {"set": role, **scored_item(results, self.scores[role], at)} for at in range(len(results.ids))
-            )
+            for at in range(len(results.ids)):
+                yield {"set": role, **scored_item(results, self.scores[role], at)}
 
     def section(self) -> ModelAudit | None:
         evidence, scores, sets = self.evidence, self.scores, self.evidence.sets
@@ -49,9 +42,7 @@ class ModelMeasures:
         alpha, seed = self.settings["alpha"], self.settings["seed"]
         fresh_set = FreshSetTest(sets, scores, seed) if len(sets) == 2 else None
         ordering = OrderingTest(evidence, seed) if evidence.orderings else None
-        trials = {
-            name: trial for test in (fresh_set, ordering) if test for name, trial in test.trials().items()
-        }
+        trials = (fresh_set.trials() if fresh_set else {}) | (ordering.trials() if ordering else {})
         decided, level = decide(trials, alpha)
         tests = fresh_set.outcomes(decided, alpha) if fresh_set else []
         fresh_section, ordering_section = fresh_set.section(tests, level) if fresh_set else None, None
@@ -65,9 +56,8 @@ class ModelMeasures:
         elif fresh_set and not fresh_set.deciding:
             reason = "the benchmark and the fresh set have no usable score in common"
         elif not own and (sets or not ordering):
-            reason = "there are no per-item results on the benchmark" + (
-                "" if sets else " and no ordering results"
-            )
+            reason = "there are no per-item results on the benchmark"
+            reason += "" if sets else " and no ordering results"
         outcomes = [part["outcome"] for part in (fresh_section, ordering_section) if part]
         is_ranked = own and (scores["benchmark"].keys() - {"score"} or has_values(own.tokens))
         return {

@@ -28,9 +28,8 @@ def share_caught(benchmark: Sequence[float], fresh: Sequence[float]) -> float | 
 
 def roc_curve(benchmark: Sequence[float], fresh: Sequence[float]) -> Roc:
     """Points of the exact curve, from (0, 0) to (1, 1), at every 5% of either set."""
-    cuts = {
-        side[(len(side) - 1) * step // _STEPS] for side in (benchmark, fresh) for step in range(_STEPS + 1)
-    }
+    steps = range(_STEPS + 1)
+    cuts = {side[(len(side) - 1) * step // _STEPS] for side in (benchmark, fresh) for step in steps}
     falling = sorted(cuts, reverse=True)
     fpr, tpr = ([*(round(_share_above(side, cut), 4) for cut in falling), 1.0] for side in (fresh, benchmark))
     return {"fpr": fpr, "tpr": tpr}

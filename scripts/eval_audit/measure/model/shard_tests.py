@@ -6,9 +6,8 @@ from operator import mul
 from random import Random
 from typing import NamedTuple
 
-from ...evidence import ScoredShard
-from ..stats import mean_and_variance
-from .two_sample import DRAWS, TINIEST, upper_tail
+from ...evidence.model import ScoredShard
+from .two_sample import DRAWS, TINIEST, mean_and_variance, upper_tail
 
 
 class ShardTest(NamedTuple):

@@ -6,12 +6,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import combinations
-from operator import itemgetter
+from operator import itemgetter, mul
 from random import Random
 from typing import NamedTuple
 
 from ...shapes import Interval
-from ..stats import mean_and_variance, t_critical, t_upper_tail
+from ..stats import t_upper_tail
 
 DRAWS = 9999
 SMALL_SET = 100
@@ -134,3 +134,27 @@ def _splits(total: int, size: int, seed: int) -> list[_Pick]:
         return [itemgetter(*places) for places in combinations(range(total), size)]
     rng = Random(seed)
     return [itemgetter(*range(size)), *(itemgetter(*rng.sample(range(total), size)) for _ in range(DRAWS))]
+
+
+def mean_and_variance(values: Sequence[float]) -> tuple[float, float]:
+    """The variance divides by n - 1, and is exactly 0 where all values are equal."""
+    if min(values) == max(values):
+        return values[0], 0.0
+    mean = math.fsum(values) / len(values)
+    deviations = [value - mean for value in values]
+    return mean, math.fsum(map(mul, deviations, deviations)) / (len(values) - 1)
+
+
+def t_critical(upper_tail: float, degrees: float) -> float:
+    """The t that has this upper tail, for a tail of at most a half."""
+    return _where_falls_to(lambda t: t_upper_tail(t, degrees), upper_tail)
+
+
+def _where_falls_to(falling: Callable[[float], float], target: float) -> float:
+    low, high = 0.0, 1.0
+    while falling(high) > target:
+        low, high = high, 2 * high
+    for _ in range(52):
+        middle = (low + high) / 2
+        low, high = (middle, high) if falling(middle) > target else (low, middle)
+    return high

@@ -18,9 +18,7 @@ class Answer:
         self.words, final, *choices = map(bytes.split, texts)
         self.final = _phrase(final)
         self.choices = sorted(map(_phrase, choices), key=len, reverse=True)
-        self.others = [
-            _phrase(words) for choice, words in zip(item.choices, choices) if choice != text and words
-        ]
+        self.others = [_phrase(words) for own, words in zip(item.choices, choices) if own != text and words]
         self.position = item.choices.index(text) if text in item.choices else None
 
     @cached_property

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from ...words.folding import WORD_WEIGHT
+from ...words import WORD_WEIGHT
 from ...words.normaliser import weights_of
 from .automaton import Automaton, Run
 from .targets import PUBLISHED_NGRAM, RUN_LIMIT, Rules, Target
@@ -97,13 +97,11 @@ class Comparer:
             return NO_OVERLAP
         ends, covered = {}, {}
         for words, firsts in self.first_grams.items():
-            long_runs = [
-                (start, end) for start, end, _ in runs if reach[end] - reach[start] >= words * WORD_WEIGHT
-            ]
+            least = words * WORD_WEIGHT
+            long_runs = [(start, end) for start, end, _ in runs if reach[end] - reach[start] >= least]
             covered[words] = mask_of(long_runs, size)
-            ends[words] = firsts & mask_of(
-                ((self._gram_end(start, words), end) for start, end in long_runs), size
-            )
+            gram_ends = ((self._gram_end(start, words), end) for start, end in long_runs)
+            ends[words] = firsts & mask_of(gram_ends, size)
         start, end, found_at = max(runs, key=lambda run: reach[run.end] - reach[run.start])
         return Overlap(
             grams=ends[self.rules.ngram_size],

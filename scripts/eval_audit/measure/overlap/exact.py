@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
 from ...evidence import Place
-from ...words.folding import WORD_WEIGHT
+from ...words import WORD_WEIGHT
 from .comparison import Overlap
 from .fingerprints import BORDER_FINGERPRINT, fingerprints_of
 from .phrases import Phrases
@@ -22,6 +22,9 @@ _OVERLAP_WORDS = 60  # a remembered overlap takes about as much memory as this m
 Overlaps = dict[int, Overlap]
 # A word of a document, the fingerprints from there on, and their phrase unless they are a stretch of seeds.
 _Lead = tuple[int, bytes, bytes | None]
+_Place = tuple[int, int, bytes | None]
+# The overlaps of single items, and the templates with their offsets.
+_Stretch = tuple[Overlaps, list[tuple[bytes, int]]]
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
 
@@ -55,16 +58,12 @@ class ExactFinder:
         for phrase in items.canaries:
             owners[phrase].append(CANARY)
         self.phrases = Phrases(owners)
-        self._stretches: _Memo[bytes, tuple[Overlaps, list[tuple[bytes, int]]]] = _Memo()
+        self._stretches: _Memo[bytes, _Stretch] = _Memo()
 
     def leads(self, batch: bytes) -> dict[int, list[_Lead]]:
         fingerprints = fingerprints_of(batch)
-        found: list[tuple[int, int, bytes | None]] = [
-            (*span, None) for span in self.index.stretches(fingerprints)
-        ]
-        found += [
-            (at, at + phrase.count(b" ") + 1, phrase) for at, phrase in self.phrases.candidates(fingerprints)
-        ]
+        found: list[_Place] = [(start, end, None) for start, end in self.index.stretches(fingerprints)]
+        found += self.phrases.candidates(fingerprints)
         leads, document, first, done = defaultdict(list), 0, 0, 0
         for start, end, phrase in sorted(found, key=lambda lead: lead[0]):
             if borders := fingerprints.count(BORDER_FINGERPRINT, done, start):
@@ -85,18 +84,13 @@ class ExactFinder:
             elif phrase == text:
                 owners = self.phrases.owners[phrase]
                 candidate.canaries += [span] * (CANARY in owners)
-                overlaps = {
-                    item: self.items.comparer(item).compare(words) for item in owners if item != CANARY
-                }
+                overlaps = {one: self.items.comparer(one).compare(words) for one in owners if one != CANARY}
             else:
                 continue
             for item, overlap in overlaps.items():
                 candidate.add(item, overlap.moved(start), [span])
 
-    def _stretch(
-        self, text: bytes, words: list[bytes], fingerprints: bytes
-    ) -> tuple[Overlaps, list[tuple[bytes, int]]]:
-        """The overlaps of single items, and the templates with their offsets."""
+    def _stretch(self, text: bytes, words: list[bytes], fingerprints: bytes) -> _Stretch:
         seed, own, shared = self.items.rules.seed, set[int](), list[list[int]]()
         for at, owners in self.index.owners(words, fingerprints):
             if len(owners) <= _MOST_OWNERS:
@@ -105,10 +99,8 @@ class ExactFinder:
                 shared[-1][1] += 1
             else:
                 shared.append([at, at + seed])
-        found = (
-            _compare(self.items, own, words),
-            [(b" ".join(words[start:end]), start) for start, end in shared],
-        )
+        templates = [(b" ".join(words[start:end]), start) for start, end in shared]
+        found = _compare(self.items, own, words), templates
         return self._stretches.keep(text, found, len(words) + _OVERLAP_WORDS * len(own))
 
 
@@ -161,15 +153,12 @@ class TemplateFinder:
             if self.items.level(item, overlap)
             >= (BACKGROUND if self.items.targets[item].passage else SUSPECT)
         }
-        return self._together.keep(
-            templates, _Templates(overlaps, always, []), _OVERLAP_WORDS * len(overlaps) // 2
-        )
+        found = _Templates(overlaps, always, [])
+        return self._together.keep(templates, found, _OVERLAP_WORDS * len(overlaps) // 2)
 
     def _compared(self, template: bytes) -> Overlaps:
         words = template.split()
-        owners = {
-            item for _, items in self.items.index.owners(words, fingerprints_of(template)) for item in items
-        }
-        return self._alone.keep(
-            template, _compare(self.items, owners, words), len(words) + _OVERLAP_WORDS * len(owners)
-        )
+        seeds = self.items.index.owners(words, fingerprints_of(template))
+        owners = {item for _, items in seeds for item in items}
+        size = len(words) + _OVERLAP_WORDS * len(owners)
+        return self._alone.keep(template, _compare(self.items, owners, words), size)

@@ -21,9 +21,8 @@ _RUNS_OF = {2: re.compile(rb"[\x02\x03]+"), 3: re.compile(rb"\x03+")}
 class SeedIndex:
     def __init__(self, texts: list[bytes], seed: int) -> None:
         self.seed, self.texts = seed, texts
-        self.fingerprints = fingerprints_of((b" " + BORDER + b" ").join(self.texts)).replace(
-            BORDER_FINGERPRINT, _ITEM_BORDER
-        )
+        joined = fingerprints_of((b" " + BORDER + b" ").join(texts))
+        self.fingerprints = joined.replace(BORDER_FINGERPRINT, _ITEM_BORDER)
         self.starts = [0]
         for fingerprints in self.fingerprints.split(_ITEM_BORDER):
             self.starts.append(self.starts[-1] + len(fingerprints) + 1)
@@ -35,11 +34,8 @@ class SeedIndex:
         self.others: dict[bytes, list[int]] = {}
         for offset in range(seed):
             places = range(offset, len(self.fingerprints) - seed + 1, seed)
-            seeds = (
-                struct.Struct(f"{seed}s" * len(places)).unpack_from(self.fingerprints, offset)
-                if places
-                else ()
-            )
+            unpack = struct.Struct(f"{seed}s" * len(places)).unpack_from
+            seeds = unpack(self.fingerprints, offset) if places else ()
             repeats = map(ne, map(self.first.setdefault, seeds, places), places)
             for fingerprints, place in compress(zip(seeds, places), repeats):
                 self.others.setdefault(fingerprints, []).append(place)
@@ -101,10 +97,8 @@ class SeedIndex:
         return counts
 
     def _owners_by_words(self, fingerprints: bytes) -> dict[bytes, tuple[int, ...]]:
-        return {
-            words: tuple(dict.fromkeys(places.values()))
-            for words, places in self._by_words(fingerprints).items()
-        }
+        by_words = self._by_words(fingerprints).items()
+        return {words: tuple(dict.fromkeys(places.values())) for words, places in by_words}
 
     def _by_words(self, fingerprints: bytes) -> dict[bytes, dict[int, int]]:
         """Tells apart the seeds that have the same fingerprints: for each wording, the item at each place."""

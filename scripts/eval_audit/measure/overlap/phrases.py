@@ -22,11 +22,11 @@ class Phrases:
                 self.by_start.setdefault(fingerprints[:SHORTEST_EVIDENCE], []).append((phrase, fingerprints))
         self.starts = BloomFilter(b"".join(self.by_start), SHORTEST_EVIDENCE)
 
-    def candidates(self, fingerprints: bytes) -> Iterator[tuple[int, bytes]]:
-        """Places whose fingerprints are a phrase's, with the phrase."""
+    def candidates(self, fingerprints: bytes) -> Iterator[tuple[int, int, bytes]]:
+        """Spans whose fingerprints are a phrase's, with the phrase."""
         for phrase, wanted in self.always:
-            yield from ((at, phrase) for at in places_of(fingerprints, wanted))
+            yield from ((at, at + len(wanted), phrase) for at in places_of(fingerprints, wanted))
         for at in places_of(self.starts.test(fingerprints, 1), b"\1") if self.by_start else ():
             for phrase, wanted in self.by_start.get(fingerprints[at : at + SHORTEST_EVIDENCE], ()):
                 if fingerprints.startswith(wanted, at):
-                    yield at, phrase
+                    yield at, at + len(wanted), phrase

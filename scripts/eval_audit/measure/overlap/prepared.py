@@ -1,30 +1,34 @@
 """The items, prepared for comparison. What only some runs need is built on first use."""
 
+from __future__ import annotations
+
 import re
 from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from ...evidence import GUID, Benchmark, Item
+from ...words import WORD_WEIGHT
 from ...words.document import Document
-from ...words.folding import WORD_WEIGHT
 from ...words.normaliser import words_of
-from .answers import Answer
 from .comparison import Comparer, ItemSizes, Overlap, breaches, mask_of
-from .index import SeedIndex
-from .near.profiles import Profiles
 from .tally import BACKGROUND, LEAK, NONE, SUSPECT, Candidate
 from .targets import SHORTEST_EVIDENCE, Rules, make_targets
+
+if TYPE_CHECKING:
+    from .answers import Answer
+    from .index import SeedIndex
+    from .near.profiles import Profiles
 
 
 class PreparedItems:
     def __init__(self, benchmark: Benchmark, rules: Rules) -> None:
-        self.rules, self.targets = rules, make_targets(benchmark.items, rules)
-        self.canaries = {
-            phrase: canary for canary in benchmark.canaries for phrase in _phrases(canary.question)
-        }
+        self.rules, self.files = rules, benchmark.files
+        self.targets = make_targets(benchmark.items, rules)
+        self.canaries = {phrase: canary for canary in benchmark.canaries for phrase in _phrases(canary.id)}
         self._sizes: dict[int, ItemSizes] = {}
         self.comparer = lru_cache(maxsize=128)(self._comparer)
         self.own_words = cache(self._own_words)
-        self.answer = lru_cache(maxsize=2048)(lambda item: Answer(self.targets[item].item))
+        self.answer = lru_cache(maxsize=2048)(self._answer)
 
     @cached_property
     def index(self) -> SeedIndex:
@@ -49,9 +53,8 @@ class PreparedItems:
         target, grams = self.targets[item], self.sizes(item).grams
         if not breaches(overlap.grams.bit_count(), grams, overlap.run, self.rules):
             # The limits cannot see an item shorter than an n-gram, or a question without its long passage.
-            unseen = (target.passage and overlap.grams) or (
-                not grams and target.length >= SHORTEST_EVIDENCE * WORD_WEIGHT
-            )
+            is_short = not grams and target.length >= SHORTEST_EVIDENCE * WORD_WEIGHT
+            unseen = is_short or (target.passage and overlap.grams)
             return SUSPECT if overlap.whole and unseen else NONE
         if overlap.whole:
             return LEAK
@@ -77,6 +80,11 @@ class PreparedItems:
             if rest.bit_count() >= seed:
                 break
         return rest
+
+    def _answer(self, item: int) -> Answer:
+        from .answers import Answer
+
+        return Answer(self.targets[item].item)
 
     def _comparer(self, item: int) -> Comparer:
         comparer = Comparer(self.targets[item], self.rules)

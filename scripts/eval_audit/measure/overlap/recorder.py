@@ -44,9 +44,8 @@ class Recorder:
         for span in candidate.canaries:
             self.tally.add_canaries([(candidate.place, _quote(candidate, span))])
             if self.cleaning:
-                self.tally.removals.append(
-                    Removal(candidate.place, CANARY, LEAK, "canary", _lines(candidate, [span]))
-                )
+                lines = _lines(candidate, [span])
+                self.tally.removals.append(Removal(candidate.place, CANARY, LEAK, "canary", lines))
 
     def close(self, place: Place) -> None:
         """Judges a long document, all of whose parts have been recorded."""
@@ -62,12 +61,8 @@ class Recorder:
     def _record(self, candidate: Candidate, item: int, sighting: Sighting) -> int:
         target, overlap, document = self.items.targets[item], sighting.overlap, candidate.document
         # Beside its passage, a question counts as found even when it is too short to have a seed.
-        if (
-            target.passage
-            and overlap.grams
-            and not overlap.whole
-            and document.find(target.question) is not None
-        ):
+        beside_passage = target.passage and overlap.grams and not overlap.whole
+        if beside_passage and document.find(target.question) is not None:
             overlap = sighting.overlap = overlap._replace(whole=len(target.question.split()) > 2)
         match, quoted = self._judged(candidate.place, item, sighting), True
         level, is_near = match.level, match.kind == sighting.near[1]
@@ -85,9 +80,8 @@ class Recorder:
         else:
             return level
         sighting.spans.append(span)
-        if has_answer and (
-            answer := self.items.answer(item).find(document.words, *question, stated_answers(candidate.row))
-        ):
+        stated = stated_answers(candidate.row)
+        if has_answer and (answer := self.items.answer(item).find(document.words, *question, stated)):
             sighting.answer, span = True, (span[0], max(span[1], answer[1]))
             sighting.spans.append(answer)
         if quoted:

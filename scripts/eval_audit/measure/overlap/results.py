@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, cast
 
 from ...evidence import Item, Place
+from ...words import WORD_WEIGHT
 from ...words.document import QUOTE_LIMIT, Document
-from ...words.folding import WORD_WEIGHT
 from ...words.normaliser import words_of
 from ..stats import wilson_interval
 from .comparison import ItemSizes, breaches
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
         CanaryFound,
         CleanOutput,
         CorpusScan,
-        ItemSource,
         LeakSections,
         Quotation,
         QuotedMatch,
@@ -52,20 +51,19 @@ def no_leak_sections() -> LeakSections:
 
 def leak_sections(
     items: PreparedItems,
-    files: list[ItemSource],
     tally: Tally,
-    names: Sequence[str] = (),
+    names: list[str] | None = None,
     scan: CorpusScan | None = None,
     cleaned: CleanOutput | None = None,
 ) -> LeakSections:
-    """`names` are those of the corpus's files."""
-    samples = [_sample(items, item, tally, names, bool(scan)) for item in range(len(items.targets))]
+    """`names` are those of the corpus's files, if there is one."""
+    samples = [_sample(items, item, tally, names) for item in range(len(items.targets))]
     canary: CanaryFound = {
         "excerptIds": [samples[item]["id"] for item in tally.excerpts_with_canary],
-        "matches": [_quoted(place, quote, names) for place, quote in tally.canaries],
+        "matches": [_quoted(place, quote, names or []) for place, quote in tally.canaries],
     }
     return {
-        "summary": _summary(samples, items.targets, tally, files),
+        "summary": _summary(samples, items, tally),
         "canaryFound": canary if any(canary.values()) else None,
         "totalSamplesAudited": len(samples),
         "corpusScan": scan,
@@ -75,13 +73,11 @@ def leak_sections(
     }
 
 
-def _sample(
-    items: PreparedItems, item: int, tally: Tally, names: Sequence[str], scanned: bool
-) -> AuditedSample:
+def _sample(items: PreparedItems, item: int, tally: Tally, names: list[str] | None) -> AuditedSample:
     target, rules, found = items.targets[item], items.rules, tally.items.get(item, _NOTHING_FOUND)
     excerpt, enough = tally.excerpt_lengths.get(item), rules.ngram_size * WORD_WEIGHT
     reason: Unassessed | None = None
-    if not scanned and excerpt is None:
+    if names is None and excerpt is None:
         reason = "no_reference"
     elif target.length < enough:
         reason = "item_too_short"
@@ -105,7 +101,7 @@ def _sample(
         "leakingDocuments": found.documents,
         "unassessedReason": reason,
         "evalText": _item_text(target.item, best.quote.text) if best else None,
-        "matches": [_match(match, grams, target.item, names) for match in found.matches],
+        "matches": [_match(match, grams, target.item, names or []) for match in found.matches],
     }
 
 
@@ -145,14 +141,12 @@ def _share(part: int, whole: int) -> float:
     return rounded if 0 < rounded < 1 else part / whole
 
 
-def _summary(
-    samples: list[AuditedSample], targets: list[Target], tally: Tally, files: list[ItemSource]
-) -> Summary:
+def _summary(samples: list[AuditedSample], items: PreparedItems, tally: Tally) -> Summary:
     totals = state_counts(samples)
     assessed = totals["items"] - totals["unassessed"]
     interval = wilson_interval(totals["leaked"], assessed)
     by_file = defaultdict(list)
-    for sample, target in zip(samples, targets):
+    for sample, target in zip(samples, items.targets):
         by_file[target.item.file].append(sample)
     found = tally.items.values()
     return {
@@ -171,16 +165,14 @@ def _summary(
         }
         if assessed
         else None,
-        "benchmarkFiles": [{**file, **state_counts(by_file[file["file"]])} for file in files],
+        "benchmarkFiles": [{**file, **state_counts(by_file[file["file"]])} for file in items.files],
     }
 
 
 def state_counts(samples: Sequence[AuditedSample]) -> StateCounts:
     counts = Counter(sample["state"] for sample in samples)
-    return cast(
-        "StateCounts",
-        {"items": len(samples)} | {state: counts[state] for state in (*STATE_OF.values(), "unassessed")},
-    )
+    states = (*STATE_OF.values(), "unassessed")
+    return cast("StateCounts", {"items": len(samples)} | {state: counts[state] for state in states})
 
 
 def _repeated_items(targets: Sequence[Target]) -> list[list[str]]:

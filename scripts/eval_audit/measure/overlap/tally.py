@@ -95,18 +95,6 @@ class Removal(NamedTuple):
 class ItemTally:
     """`grams`, `run` and `covered` are the most in one document. The two masks cover all documents."""
 
-    __slots__ = (
-        "answer",
-        "anywhere",
-        "covered",
-        "documents",
-        "grams",
-        "matches",
-        "published_grams",
-        "run",
-        "sizes",
-    )
-
     def __init__(self, sizes: ItemSizes) -> None:
         self.sizes = sizes
         self.grams = self.run = self.covered = self.anywhere = self.published_grams = self.documents = 0
@@ -185,9 +173,8 @@ class Tally:
         self.open.setdefault(place, {}).setdefault(item, Sighting()).add_part(sighting)
 
     def add_canaries(self, found: Iterable[tuple[Place, Quote]]) -> None:
-        self.canaries = sorted(
-            {*self.canaries, *found}, key=lambda entry: (entry[0], entry[1].line or 0, entry[1].text)
-        )[:BEST_FEW]
+        every = {*self.canaries, *found}
+        self.canaries = sorted(every, key=lambda one: (one[0], one[1].line or 0, one[1].text))[:BEST_FEW]
 
     def merge_items(self, items: dict[int, ItemTally]) -> None:
         for item, found in items.items():

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ...evidence import Item
-from ...words.folding import WORD_WEIGHT
+from ...words import WORD_WEIGHT
 from ...words.normaliser import length_of, normalised
 
 RUN_LIMIT = 13  # GPT-3's rule (Brown et al. 2020)
@@ -44,15 +44,13 @@ class Target(NamedTuple):
 def make_targets(items: Sequence[Item], rules: Rules) -> list[Target]:
     passages = _tidy(item.passage for item in items)
     questions = _tidy(item.question for item in items)
-    variants = Counter(
-        key for key, _ in {(key, item.choices) for key, item in zip(zip(passages, questions), items)}
-    )
+    distinct = {(key, item.choices) for key, item in zip(zip(passages, questions), items)}
+    variants = Counter(key for key, _ in distinct)
     targets = []
     for item, passage, question in zip(items, passages, questions):
         asked, length = question, length_of(question)
-        if item.choices and (
-            length < rules.ngram_size * WORD_WEIGHT or _is_stock(variants[passage, question], length)
-        ):
+        is_short = length < rules.ngram_size * WORD_WEIGHT
+        if item.choices and (is_short or _is_stock(variants[passage, question], length)):
             asked = _tidy(["\n".join([item.question, *item.choices])])[0]
             length = length_of(asked)
         targets.append(Target(passage, asked, question, item, length + length_of(passage)))

@@ -96,9 +96,8 @@ def overlapping_parts(chunks: Iterable[bytes], overlap: int) -> Iterator[tuple[i
             if len(rest) > CHUNK_SIZE // 2:
                 cut = max(map(rest.rfind, b" \n\t")) + 1
                 if cut < len(rest) // 2:  # no spaces: cut before a character instead
-                    cut = next(
-                        (at for at in range(len(rest) - 4, len(rest)) if rest[at] >> 6 != 2), len(rest)
-                    )
+                    starts = (at for at in range(len(rest) - 4, len(rest)) if rest[at] >> 6 != 2)
+                    cut = next(starts, len(rest))
                 data, rest = repeated + rest[:cut], rest[cut:]
                 yield part, line, data, cut
                 repeated = _tail(data, overlap)

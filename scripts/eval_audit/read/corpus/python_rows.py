@@ -34,20 +34,16 @@ def batch_of(rows: Any, fields: list[str] | None) -> Batch:
         nested.append(at)
     places = list(zip(repeat(0), range(len(values)), repeat(0)))
     batch = row_batch(values, places, {}, [plain_name(field) for field in fields or ()])
-    for at, problem in batch.problems + [
-        (at, TOKEN_IDS) for at in nested if holds_token_ids(values[at], batch.texts[at])
-    ]:
+    tokenised = [(at, TOKEN_IDS) for at in nested if holds_token_ids(values[at], batch.texts[at])]
+    for at, problem in batch.problems + tokenised:
         raise InputError(f"rows[{at}]: {problem}")
     return batch
 
 
 def _listed(values: Any, name: str) -> list[Any]:
     # A text would give its letters, and a data frame the names of its columns.
-    if (
-        isinstance(values, (str, bytes, Mapping))
-        or not isinstance(values, Iterable)
-        or getattr(values, "ndim", 1) != 1
-    ):
+    is_list = isinstance(values, Iterable) and getattr(values, "ndim", 1) == 1
+    if not is_list or isinstance(values, (str, bytes, Mapping)):
         raise InputError(f"{name}: found a {type(values).__name__}, expected a list")
     return list(values)
 

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable
 from typing import Any
 
+from ...errors import listed
 from ...evidence import Batch, Place
 from ...shapes import plain_name
-from ...wording import listed
 from ..streams import NOTHING
 
 # Their values, such as "user" or "text", would stand in the middle of a question that spans two parts.
@@ -96,9 +96,8 @@ def row_batch(values: list[Any], places: list[Place], problems: dict[int, str], 
     if fields:
         chosen = [value if at in problems else _only_fields(value, fields) for at, value in enumerate(values)]
         lacking = f"has no field {listed(fields)}"
-        problems |= {
-            at: lacking for at, value in enumerate(chosen) if value == [] and values[at] is not NOTHING
-        }
+        empty = (at for at, value in enumerate(chosen) if value == [] and values[at] is not NOTHING)
+        problems |= dict.fromkeys(empty, lacking)
         texts = list(map(_text_of, chosen))
     else:
         texts = _texts_of(values)

@@ -72,6 +72,5 @@ def lengths_of(first: Any, second: Any) -> AnswerLengths:
     if type(first) is not str or type(second) is not str:
         return None, False
     one, two = len(first), len(second)
-    return (one, two), bool(
-        (one <= _LONGEST_ERROR and _ERROR(first)) or (two <= _LONGEST_ERROR and _ERROR(second))
-    )
+    is_error = (one <= _LONGEST_ERROR and _ERROR(first)) or (two <= _LONGEST_ERROR and _ERROR(second))
+    return (one, two), bool(is_error)

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 from zlib import crc32
 
-from ...evidence import TIE, Judged, Verdict
+from ...errors import shown
+from ...evidence.judge import TIE, Judged, Verdict
 from ...shapes import LARGEST_NUMBER, as_id, mismatch
-from ...wording import shown
-from .answers import answer_markers, conversation_markers, lengths_in, lengths_of
+from .answers import AnswerLengths, answer_markers, conversation_markers, lengths_in, lengths_of
 
 if TYPE_CHECKING:
     from ...report.types.judge import LogFormat
@@ -39,21 +39,14 @@ _ALPACA_CANDIDATES = {"output_1": 1, "output_2": 2}
 
 
 def mtbench_pair(row: LogRow) -> Entry:
-    verdicts: tuple[Verdict, ...] = (
-        _verdict(row["g1_winner"], _MT_WINNERS),
-        _verdict(row["g2_winner"], _MT_WINNERS),
-    )
-    if "m1_score" in row:  # two separate gradings, whose one winner is written to both games
-        verdicts = verdicts[:1]
-        first, second = (
-            lengths_in(row.get(key), _MT_SINGLE_TURN_2 if row.get("turn") in _TURN_2 else _MT_SINGLE)
-            for key in ("g1_user_prompt", "g2_user_prompt")
-        )
+    games = 1 if "m1_score" in row else 2
+    verdicts = (_verdict(row["g1_winner"], _MT_WINNERS), _verdict(row["g2_winner"], _MT_WINNERS))[:games]
+    if games == 1:  # two separate gradings, whose one winner is written to both games
+        first, second = _graded_answer(row, "g1_user_prompt"), _graded_answer(row, "g2_user_prompt")
         answers = first[0] and second[0] and first[0] + second[0], first[1] or second[1]
     else:
-        answers = lengths_in(
-            row.get("g1_user_prompt"), _MT_PAIR_TURN_2 if row.get("turn") in _TURN_2 else _MT_PAIR
-        )
+        markers = _MT_PAIR_TURN_2 if row.get("turn") in _TURN_2 else _MT_PAIR
+        answers = lengths_in(row.get("g1_user_prompt"), markers)
     return (_mt_judge(row), row.get("model_1"), row.get("model_2")), Judged(_mt_id(row), verdicts, *answers)
 
 
@@ -62,10 +55,12 @@ def mtbench_single(row: LogRow) -> Entry:
     if score is not None and (type(score) not in (int, float) or abs(score) > LARGEST_NUMBER):
         raise mismatch("score", score, "a number from 1 to 10, or -1 for a failure")
     verdict = float(score) if score is not None and score >= 0 else _label(score)
-    answers = lengths_in(
-        row.get("user_prompt"), _MT_SINGLE_TURN_2 if row.get("turn") in _TURN_2 else _MT_SINGLE
-    )
+    answers = _graded_answer(row, "user_prompt")
     return (_mt_judge(row), row["model"]), Judged(_mt_id(row), (verdict,), *answers)
+
+
+def _graded_answer(row: LogRow, key: str) -> AnswerLengths:
+    return lengths_in(row.get(key), _MT_SINGLE_TURN_2 if row.get("turn") in _TURN_2 else _MT_SINGLE)
 
 
 def _mt_judge(row: LogRow) -> Any:
@@ -164,12 +159,8 @@ def judgebench(row: LogRow) -> Entry:
     if label not in ("A>B", "B>A", None):
         raise mismatch("label", label, "A>B or B>A")
     answers = lengths_of(row["response_A"], row["response_B"])
-    judged = Judged(
-        as_id(row.get("pair_id")),
-        _remapped(labels[0], labels[-1])[: len(games)],
-        *answers,
-        truth=_SCREEN_LABELS.get(label or ""),
-    )
+    verdicts, truth = _remapped(labels[0], labels[-1])[: len(games)], _SCREEN_LABELS.get(label or "")
+    judged = Judged(as_id(row.get("pair_id")), verdicts, *answers, truth=truth)
     return (judge, row.get("response_model")), judged
 
 

@@ -7,11 +7,10 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from ...errors import InputError
-from ...evidence import GroupKey, Judgements
+from ...errors import InputError, listed
+from ...evidence.judge import GroupKey, Judgements
 from ...options import Options
 from ...shapes import as_id, mismatch
-from ...wording import listed
 from ..records import Record, read_records
 from .harnesses import HARNESSES, Harness
 from .own_rows import COLUMNS, Buckets, is_own_row, read_own_rows
@@ -65,9 +64,7 @@ def _recognise(first: Record) -> Harness | None:
                 return harness
         if "judgeAudit" in row:
             raise first.error("found an audit file, expected a log; give it as the first argument instead")
-    found = (
-        f"the keys {listed(list(row))}" if isinstance(row, dict) else "a row without known keys or columns"
-    )
+    found = f"the keys {listed(row)}" if type(row) is dict else "a row without known keys or columns"
     known = "; ".join(f"{harness.title} ({', '.join(harness.keys)})" for harness in HARNESSES)
     raise first.error(
         f"unknown log format: found {found}, expected one of: {known}; or JSON, JSONL or CSV rows of "

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...audit_file import OPTION_NAMES, WINNER, JudgeLimits, PositionTest, VerbositySample, failure
 from ...errors import InputError
-from ...evidence import Judged
+from ...evidence.judge import Judged
 from ...options import flag_of
 from ...shapes import LARGEST_NUMBER, as_id, keys_of, mismatch, plain_name
 from ..records import Record, RecordError
@@ -70,8 +70,8 @@ def _respelt_rows(value: Any, spelt_right: set[str]) -> Iterator[LogRow]:
         rows = value.get(key) or []
         if type(rows) is not list:
             raise mismatch(key, rows, "a list")
-        for listed in rows:
-            for row in _respelt_rows(listed, spelt_right):
+        for entry in rows:
+            for row in _respelt_rows(entry, spelt_right):
                 yield {"judgeModel": value.get("judgeModel")} | row
 
 
@@ -79,9 +79,8 @@ def _add(row: LogRow, record: Record, positions: bool, buckets: Buckets) -> None
     judge, model = row.get("judgeModel"), row.get("model")
     if judge is not None or model is not None:
         judge, model = as_id(judge), as_id(model)
-    is_sample = "responseLengthTokens" in row and (
-        row["responseLengthTokens"] not in _BLANK or row.get("score") not in _BLANK
-    )
+    has_values = row.get("responseLengthTokens") not in _BLANK or row.get("score") not in _BLANK
+    is_sample = has_values and "responseLengthTokens" in row
     if is_sample:
         length, score = _number(row, "responseLengthTokens", record), row["score"]
         if length < 0:
@@ -89,9 +88,8 @@ def _add(row: LogRow, record: Record, positions: bool, buckets: Buckets) -> None
         if record.delimiter:
             _check_sheet_row(row)
         failed = failure(score) if type(score) not in _NUMBERS else "nan" if score != score else None
-        buckets[False, judge, model].append(
-            Judged(None, (failed or _number(row, "score", record),), (length,))
-        )
+        grade = failed or _number(row, "score", record)
+        buckets[False, judge, model].append(Judged(None, (grade,), (length,)))
         if "standardWinner" not in row and "swappedWinner" not in row:
             return
         if all(row.get(key) in _BLANK for key in _POSITION_KEYS):

@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from itertools import chain
 
-from ...errors import InputError
+from ...errors import InputError, listed, shown
 from ...shapes import misspelt, plain_name
-from ...wording import listed, shown
 from ..records import Record
 
 Names = Mapping[str, tuple[str, ...]]
@@ -36,7 +35,7 @@ def find_columns(records: Sequence[Record], names: Names) -> tuple[dict[str, str
     for record in records:
         if type(record.value) is not dict:
             raise record.error(
-                f"found {shown(record.value)}, expected named fields such as {listed(list(names), 4)}"
+                f"found {shown(record.value)}, expected named fields such as {listed(names, 4)}"
             )
     label = next(iter(records[-1].value.values()), "")
     if records[-1].delimiter and plain_name(str(label)) in _SUMMARY_ROWS:

@@ -4,21 +4,24 @@ import math
 from collections.abc import Sequence
 from typing import Literal
 
-from ...errors import InputError
-from ...evidence import Benchmark, Item, ModelEvidence, Ordering, Results, has_values
+from ...errors import InputError, listed
+from ...evidence import Benchmark, Item
+from ...evidence.model import ModelEvidence, Ordering, Results, has_values
 from ...options import MODEL_FILES, Options, flag_of
 from ...report.types.model import Role, SetSource
-from ...wording import listed
 from ..audit_file import AuditInput, is_searched
 from ..lm_eval import is_sample
 from ..records import Record, read_records
 from .columns import ListEntry, Member
-from .orderings import orderings_of, read_orderings
+from .orderings import Orderings, orderings_of, read_orderings
 from .plans import ScoredPlan, scored_plan
 from .scores import Sets, read_results, results_by_set, results_of_samples
 
 
 def read_model_evidence(audit: AuditInput, benchmark: Benchmark, options: Options) -> ModelEvidence:
+    def stated(key: Literal["benchmarkItems", "freshItems", "ordering", "controlOrdering"]) -> Record:
+        return Member(f"{audit.name}: modelAudit.{key}", 0, audit.model and audit.model[key])
+
     plan, control_plan = _plan(options.scored_plan), _plan(options.control_plan)
     if plan and control_plan and plan.plan_id != control_plan.plan_id:
         raise InputError(
@@ -26,7 +29,8 @@ def read_model_evidence(audit: AuditInput, benchmark: Benchmark, options: Option
         )
 
     offers = _offered_sets(plan, "scored_plan", "scores", options, options.score_field)
-    origin, sets = _one_each(offers | {"modelAudit": _audit_sets(audit)})
+    inline = _stated_set(stated("benchmarkItems"), "benchmark") | _stated_set(stated("freshItems"), "fresh")
+    origin, sets = _one_each(offers | {"modelAudit": inline})
     if "benchmark" not in sets and benchmark.items and is_sample(benchmark.items[0].row):
         origin, sets["benchmark"] = "--benchmark", _results_in_benchmark(benchmark.items, options.score_field)
     _, references = _one_each(_offered_sets(control_plan, "control_plan", "reference_scores", options))
@@ -37,8 +41,8 @@ def read_model_evidence(audit: AuditInput, benchmark: Benchmark, options: Option
         sets[role] = _with_reference(sets[role], references[role])
         sources.append({"role": f"{role} reference", **references[role].source})
 
-    orderings, warnings = _orderings(audit, "ordering", options.ordering, plan)
-    control, _ = _orderings(audit, "controlOrdering", options.control_ordering, control_plan)
+    orderings, warnings = _orderings(stated("ordering"), options.ordering, plan)
+    control, _ = _orderings(stated("controlOrdering"), options.control_ordering, control_plan)
     shapes = [sorted(len(file.shards) for file in files) for files in (control, orderings)]
     if control and shapes[0] != shapes[1]:
         raise InputError(
@@ -59,22 +63,11 @@ def read_model_evidence(audit: AuditInput, benchmark: Benchmark, options: Option
     asked = {*MODEL_FILES, "write_item_scores"}.intersection(options.given)
     is_tested = bool(audit.model or (asked and not (asked == {"scores"} and only_accuracy)))
     # A plan always scores its items, and accuracy has its use in scoreImpact. Anything else is untested.
-    lacks_fresh_set = is_alone and not (
-        orderings and (only_accuracy or origin in ("--scored-plan", "--benchmark"))
-    )
+    by_the_way = only_accuracy or origin in ("--scored-plan", "--benchmark")
+    lacks_fresh_set = is_alone and not (orderings and by_the_way)
     model = audit.settings["model"] or (plan.model if plan else None)
-    return ModelEvidence(
-        model,
-        sets,
-        sources,
-        orderings,
-        control,
-        warnings,
-        join_problem,
-        gives_impact,
-        is_tested,
-        lacks_fresh_set,
-    )
+    uses = join_problem, gives_impact, is_tested, lacks_fresh_set
+    return ModelEvidence(model, sets, sources, orderings, control, warnings, *uses)
 
 
 def _has_likelihoods(results: Results) -> bool:
@@ -83,11 +76,10 @@ def _has_likelihoods(results: Results) -> bool:
 
 
 def _check_score_scales(sets: Sets) -> None:
-    tops = [max(filter(None, sets[role].score), default=0) for role in sorted(sets)]
+    both = [sets[role] for role in sorted(sets)]
+    tops = [max(filter(None, results.score), default=0) for results in both]
     if tops and 0 < min(tops) <= 1 and max(tops) > 10:
-        found = " and ".join(
-            f"up to {top:g} in {sets[role].source['file']}" for top, role in zip(tops, sorted(sets))
-        )
+        found = " and ".join(f"up to {top:g} in {one.source['file']}" for top, one in zip(tops, both))
         raise InputError(f"score: found values {found}, expected one scale; is one in percent?")
 
 
@@ -111,7 +103,7 @@ def _unjoined(results: Results, ids: Sequence[str], other: str) -> str | None:
     if not results.has_ids:
         return (
             f"{file}: found {len(results.ids):,} rows with no id, expected an 'id' column to join them to "
-            f"the {len(ids):,} items of {other} ({listed(list(ids), 3)})"
+            f"the {len(ids):,} items of {other} ({listed(ids, 3)})"
         )
     sides = (
         (f"not in {other}", [name for name in results.ids if name not in theirs]),
@@ -144,14 +136,8 @@ def _offered_sets(
     return offers
 
 
-def _audit_sets(audit: AuditInput) -> Sets:
-    def read(key: Literal["benchmarkItems", "freshItems"], role: Role) -> Sets:
-        rows = audit.model[key] or () if audit.model else ()
-        return results_by_set(
-            [ListEntry(f"{audit.name}: modelAudit.{key}", *entry) for entry in enumerate(rows)], role
-        )
-
-    return read("benchmarkItems", "benchmark") | read("freshItems", "fresh")
+def _stated_set(rows: Record, role: Role) -> Sets:
+    return results_by_set([ListEntry(rows.file, at, row) for at, row in enumerate(rows.value or ())], role)
 
 
 def _one_each(offers: dict[str, Sets]) -> tuple[str | None, Sets]:
@@ -183,10 +169,8 @@ def _with_reference(results: Results, reference: Results) -> Results:
         raise InputError(f"{file}: found referenceLogLikelihood as well as a reference file, expected one")
     if problem := _unjoined(reference, results.ids, file):
         raise InputError(problem)
-    means = [
-        math.fsum(one.logprobs) / len(one.logprobs) if one and one.logprobs else None
-        for one in reference.tokens
-    ]
+    logprobs = [tokens.logprobs if tokens else [] for tokens in reference.tokens]
+    means = [math.fsum(values) / len(values) if values else None for values in logprobs]
     column = next(filter(has_values, (reference.reference, reference.log_likelihood, means)), None)
     if column is None:
         raise InputError(f"{reference.source['file']}: found only scores, expected log-likelihoods")
@@ -194,18 +178,8 @@ def _with_reference(results: Results, reference: Results) -> Results:
     return results._replace(reference=[by_id[name] for name in results.ids])
 
 
-def _orderings(
-    audit: AuditInput,
-    key: Literal["ordering", "controlOrdering"],
-    paths: list[str] | None,
-    plan: ScoredPlan | None,
-) -> tuple[list[Ordering], list[str]]:
-    inline = (
-        [Member(f"{audit.name}: modelAudit.{key}", 0, audit.model[key])]
-        if audit.model and audit.model[key]
-        else []
-    )
-    parts = [(orderings_of(inline), []), *map(read_orderings, paths or ())]
+def _orderings(inline: Record, paths: list[str] | None, plan: ScoredPlan | None) -> Orderings:
+    parts = [(orderings_of([inline] if inline.value else []), []), *map(read_orderings, paths or ())]
     if plan:
         parts.append((orderings_of(plan.shards), plan.order_warnings))
     orderings = [ordering for found, _ in parts for ordering in found]

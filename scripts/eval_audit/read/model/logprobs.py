@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from ...evidence import Tokens
+from ...errors import shown
+from ...evidence.model import Tokens
 from ...shapes import LARGEST_NUMBER
-from ...wording import shown
 from ..records import Record
 
 SENTINELS = (-9999, -math.inf)

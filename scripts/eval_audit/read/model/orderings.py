@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ...errors import InputError
-from ...evidence import Ordering, ScoredShard
+from ...errors import InputError, listed, shown
+from ...evidence.model import Ordering, ScoredShard
 from ...shapes import as_id, plain_name
-from ...wording import listed, shown
 from ..records import Record, read_records
 from .columns import every_name, find_columns
 from .logprobs import SENTINELS, as_list, is_blank, numbers
@@ -22,8 +21,11 @@ _NAMES = {
 _NUMBERED_SHUFFLE = re.compile(r"shuffle[ds]?(logprobs?)?\d+")
 
 
-def read_orderings(path: str) -> tuple[list[Ordering], list[str]]:
-    """The orderings in a file, and what its plan, if it is one, saw of order in the benchmark."""
+# With what their plan, if there is one, saw of order in the benchmark.
+Orderings = tuple[list[Ordering], list[str]]
+
+
+def read_orderings(path: str) -> Orderings:
     records = list(read_records(path, every_name(_NAMES)))
     if is_plan(records[0].value):
         plan = scored_plan(records)
@@ -39,7 +41,7 @@ def orderings_of(records: Sequence[Record]) -> list[Ordering]:
     columns, _ = find_columns(records, _NAMES)
     if not {"canonicalLogprobs", "shuffledLogprobs"} <= columns.keys():
         raise records[0].error(
-            f"found the fields {listed(list(records[0].value))}, "
+            f"found the fields {listed(records[0].value)}, "
             "expected 'canonicalLogprobs' and 'shuffledLogprobs'"
         )
     files: dict[str, dict[str | int, ScoredShard]] = {}
@@ -48,9 +50,8 @@ def orderings_of(records: Sequence[Record]) -> list[Ordering]:
         name = as_id(row.get("file")) or record.file
         if type(row["canonicalLogprobs"]) is list:
             name += f" (log {at + 1})" if len(records) > 1 else ""
-            files[name] = dict(
-                enumerate(_whole_log(record, row["canonicalLogprobs"], row["shuffledLogprobs"]))
-            )
+            shards = _whole_log(record, row["canonicalLogprobs"], row["shuffledLogprobs"])
+            files[name] = dict(enumerate(shards))
             continue
         shard = _shard(record, row["canonicalLogprobs"], row["shuffledLogprobs"], "")
         first = files.setdefault(name, {}).setdefault(as_id(row.get("shard")) or at, shard)
@@ -92,9 +93,8 @@ def _shard(record: Record, canonical: Any, shuffled: Any, index: str) -> ScoredS
     listed_shuffles = [shuffled] if type(shuffled) in (int, float) else as_list(record, shuffled, field)
     if not listed_shuffles:
         raise record.error(f"{field}: found no shuffles, expected at least one")
-    shard = ScoredShard(
-        record.number(canonical, f"canonicalLogprobs{index}"), numbers(record, listed_shuffles, field)
-    )
+    published = record.number(canonical, f"canonicalLogprobs{index}")
+    shard = ScoredShard(published, numbers(record, listed_shuffles, field))
     if SENTINELS[0] in (shard.canonical, *shard.shuffled):
         raise record.error(f"{field}: found the placeholder -9999 in this shard, expected every order scored")
     return shard

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...evidence import PLAN_VERSION
-from ...wording import shown
+from ...errors import shown
+from ...evidence.model import PLAN_VERSION
 from ..records import Record
 
 

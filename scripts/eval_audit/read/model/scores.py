@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ...errors import InputError
-from ...evidence import Column, Results, has_values
+from ...errors import InputError, listed, shown
+from ...evidence.model import Column, Results, has_values
 from ...report.types.model import Role
 from ...shapes import LARGEST_NUMBER, as_id, plain_name
-from ...wording import listed, shown
 from ..lm_eval import as_results, is_sample, one_filter
 from ..records import Record, read_records
 from .columns import every_name, find_columns
@@ -27,15 +26,8 @@ NAMES = {
     "text": (),
     "set": (),
 }
-_ROLES: dict[str, Role] = {
-    "benchmark": "benchmark",
-    "leaked": "benchmark",
-    "member": "benchmark",
-    "fresh": "fresh",
-    "heldout": "fresh",
-    "unseen": "fresh",
-    "nonmember": "fresh",
-}
+_ROLES: dict[str, Role] = dict.fromkeys(("benchmark", "leaked", "member"), "benchmark")
+_ROLES |= dict.fromkeys(("fresh", "heldout", "unseen", "nonmember"), "fresh")
 _TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 
@@ -46,11 +38,9 @@ def read_results(path: str, role: Role, score_field: str | None, wanted_filter: 
     return read(records, role, score_field, wanted_filter)
 
 
-def results_of_samples(
-    records: list[Record], role: Role, score_field: str | None, wanted_filter: str | None
-) -> Sets:
-    samples, filter_used = one_filter(records, wanted_filter)
-    rows, metric = as_results(samples, score_field)
+def results_of_samples(records: list[Record], role: Role, field: str | None, wanted: str | None) -> Sets:
+    samples, filter_used = one_filter(records, wanted)
+    rows, metric = as_results(samples, field)
     results = _results(rows, {field: field for field in rows[0].value}, [])
     columns = {"id": "doc_id"} | ({"score": metric} if metric else {})
     if has_values(results.log_likelihood):
@@ -63,20 +53,18 @@ def _results_of_plan(records: list[Record], role: Role, score_field: str | None,
     return results_by_set(scored_plan(records).items, role, score_field)
 
 
-def results_by_set(
-    records: Sequence[Record], role: Role, score_field: str | None = None, _: object = None
-) -> Sets:
+def results_by_set(records: list[Record], role: Role, field: str | None = None, _: object = None) -> Sets:
     if not records:
         return {}
-    names = NAMES if score_field is None else {"chosen": (score_field,)} | NAMES
+    names = NAMES if field is None else {"chosen": (field,)} | NAMES
     columns, unused = find_columns(records, names)
-    if score_field is not None:
+    if field is not None:
         if "chosen" not in columns:
-            raise records[0].error(f"found no column {shown(score_field)}, which --score-field names")
+            raise records[0].error(f"found no column {shown(field)}, which --score-field names")
         columns["score"] = columns.pop("chosen")
     if not columns.keys() & {"score", "logLikelihood", "tokenLogprobs", "referenceLogLikelihood"}:
         raise records[0].error(
-            f"found the fields {listed(list(records[0].value))}, expected 'score', 'logLikelihood' or "
+            f"found the fields {listed(records[0].value)}, expected 'score', 'logLikelihood' or "
             "'tokenLogprobs'; --score-field names a score column"
         )
     groups = _split(records, columns["set"], role) if "set" in columns else {role: records}
@@ -96,7 +84,7 @@ def _split(records: Sequence[Record], key: str, role: Role) -> dict[Role, Sequen
         name = _ROLES.get(plain_name(label), role if len(by_label) == 1 else None)
         if name is None or name in sets:
             raise group[0].error(
-                f"{key}: found the sets {listed(list(by_label))}, expected one 'benchmark' and one 'fresh'; "
+                f"{key}: found the sets {listed(by_label)}, expected one 'benchmark' and one 'fresh'; "
                 "rename them, or save a file for each"
             )
         sets[name] = group

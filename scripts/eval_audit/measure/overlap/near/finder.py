@@ -14,8 +14,8 @@ from ....words.normaliser import BORDER, spaced
 from ..comparison import NO_OVERLAP
 from ..prepared import PreparedItems
 from ..tally import Candidate
-from .probes import Probes
-from .terms import terms_in, terms_of, word_forms
+from .probes import Probes, word_forms
+from .terms import terms_in, terms_of
 from .verdict import compare
 
 _SLICE = 16_000  # bytes whose words fit the processor's cache
@@ -31,7 +31,6 @@ class NearFinder:
         self.items, self.profiles = items, items.profiles
         self.probes = Probes(self.profiles, sought)
         self._known = set(self.probes.requirements)
-        # Stemming every word of a corpus is slow, so the forms that the items' terms take are listed instead.
         self.codes = word_forms(self.profiles.words(sought), self.probes.codes)
         self.codes[BORDER] = _BORDER_CODE
 

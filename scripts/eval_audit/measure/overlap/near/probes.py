@@ -1,13 +1,15 @@
 """The index of triples of content words that stand near each other in an item."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, combinations, combinations_with_replacement
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, combinations, combinations_with_replacement, compress
 from operator import add
 from typing import NamedTuple
 from zlib import crc32
 
+from .lexicon import SYNONYMS
 from .profiles import Profiles, least_shared
-from .terms import LEAST_EVIDENCE, RAREST, is_content
+from .terms import LEAST_EVIDENCE, RAREST, STANDARD_FORMS, STOP_WORDS, is_content, terms_of
 
 _UNIT = 2**25  # of weight, in a code
 _HASHES = _UNIT // 8
@@ -24,6 +26,9 @@ _TELLING_CHOICES = 16 * _UNIT
 _DIGITS = b"0 1 2 3 4 5 6 7 8 9".split()
 # Of choices: 2 always stands between two of them. Letters are function words, and drop out.
 _LABELS = (b"2", b"1", b"3", b"4")
+
+_ALIASES = [*STANDARD_FORMS, *STANDARD_FORMS.values(), *SYNONYMS.encode().replace(b"=", b" ").split()]
+_ending = re.compile(rb"(?<=\w{3})(?:ing|ed|es|(?<!s)s|e)$")
 
 
 class Requirement(NamedTuple):
@@ -140,3 +145,27 @@ class Probes:
                 singles = [other[0] for other in choices if len(other) == 1]
                 yield from map(sum, combinations([*singles, self._labels[0], *question[-1:]], 3))
                 return
+
+
+def word_forms(words: list[bytes], codes: Mapping[bytes, int]) -> dict[bytes, int]:
+    """The code of each word's term, also under the word's synonyms and English inflections.
+
+    Stemming every word of a corpus is slow, so the forms that the items' terms take are listed instead.
+    """
+    # Fresh copies of the words lie together in memory, and so stay in the processor's cache.
+    copies = b" ".join(words).split()
+    forms = {word: codes.get(terms_of(word)[0], 0) for word in chain(STOP_WORDS, copies, _ALIASES)}
+    own = sorted(compress(forms, forms.values()))
+    roots = {_ending.sub(b"", word): forms[word] for word in own if len(word) > 2 and word.isalpha()}
+    for root, code in reversed(roots.items()):
+        for form in _inflections(root):
+            if not forms.get(form) and form not in STOP_WORDS:
+                forms[form] = code
+    return forms
+
+
+def _inflections(root: bytes) -> list[bytes]:
+    if root.endswith((b"y", b"i")):
+        return [root[:-1] + ending for ending in (b"y", b"ys", b"ies", b"ied", b"yed", b"ying")]
+    doubled = [root + root[-1:] + ending for ending in (b"ed", b"ing")] if len(root) < 5 else []
+    return doubled + [root + ending for ending in (b"", b"s", b"e", b"es", b"ed", b"ing", b"ly")]

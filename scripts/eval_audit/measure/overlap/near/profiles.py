@@ -79,9 +79,8 @@ class Profiles:
         versions = [own]
         if target.item.choices and target.asked == target.question:
             versions.append(own + [term for choice in self.choices[item] for term in choice])
-        profiles = (
-            self._weighed(terms, bool(target.item.choices)) for terms in versions if len(terms) >= _SHORTEST
-        )
+        has_choices = bool(target.item.choices)
+        profiles = (self._weighed(terms, has_choices) for terms in versions if len(terms) >= _SHORTEST)
         return [profile for profile in profiles if profile.total >= LEAST_EVIDENCE]
 
     def _parts(self, item: int) -> list[list[bytes]]:

@@ -2,11 +2,11 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain, compress
+from itertools import chain
 
-from ....words.folding import WORD_WEIGHT
+from ....words import WORD_WEIGHT
 from ....words.normaliser import weights_of
 from .lexicon import COMMON_CHARACTERS, COMMON_STEMS, FUNCTION_WORDS, SAME_AS, SYNONYMS
 
@@ -20,12 +20,10 @@ _ENDINGS = (b"ing", b"ed", b"ly")
 
 QUESTION_WORDS = frozenset(".what .whats .which .how .who .why .什 .哪 .吗".encode().split())
 
-_STOP = frozenset(FUNCTION_WORDS.encode().split())
-_SAME_AS = dict(pair.split(b"=") for pair in SAME_AS.encode().split())
-_ALIASES = [*_SAME_AS, *_SAME_AS.values(), *SYNONYMS.encode().replace(b"=", b" ").split()]
+STOP_WORDS = frozenset(FUNCTION_WORDS.encode().split())
+STANDARD_FORMS = dict(pair.split(b"=") for pair in SAME_AS.encode().split())
 _RANK = {stem: rank for rank, stem in enumerate(COMMON_STEMS.encode().split())}
 _CHARACTER_RANK = {character.encode(): rank for rank, character in enumerate(COMMON_CHARACTERS)}
-_ending = re.compile(rb"(?<=\w{3})(?:ing|ed|es|(?<!s)s|e)$")
 # Dialects of maths differ in spacing: 2x and 2 x, x2 (from x²) and x 2.
 _glued = re.compile(rb"(\d+)([a-z]{1,3})|([a-z])(\d)").fullmatch
 
@@ -46,18 +44,14 @@ def stem_of(word: bytes) -> bytes:
     return (word[:-1] + b"i" if word.endswith(b"y") else word)[:_STEM_LETTERS]
 
 
-_SYNONYM = {
-    stem: stems[0]
-    for group in SYNONYMS.encode().split()
-    for stems in [list(map(stem_of, group.split(b"=")))]
-    for stem in stems
-}
+_SYNONYM_STEMS = [list(map(stem_of, group.split(b"="))) for group in SYNONYMS.encode().split()]
+_SYNONYM = {stem: stems[0] for stems in _SYNONYM_STEMS for stem in stems}
 
 
 def _term(word: bytes) -> bytes:
-    if word in _STOP:
+    if word in STOP_WORDS:
         return b"." + word
-    stem = stem_of(_SAME_AS.get(word, word))
+    stem = stem_of(STANDARD_FORMS.get(word, word))
     return _SYNONYM.get(stem, stem)
 
 
@@ -73,27 +67,6 @@ class _Terms(dict[bytes, tuple[bytes, ...]]):
 
 
 terms_of = _Terms().__getitem__
-
-
-def word_forms(words: list[bytes], codes: Mapping[bytes, int]) -> dict[bytes, int]:
-    """The code of each word's term, also under the word's synonyms and English inflections."""
-    # Fresh copies of the words lie together in memory, and so stay in the processor's cache.
-    copies = b" ".join(words).split()
-    forms = {word: codes.get(terms_of(word)[0], 0) for word in chain(_STOP, copies, _ALIASES)}
-    own = sorted(compress(forms, forms.values()))
-    roots = {_ending.sub(b"", word): forms[word] for word in own if len(word) > 2 and word.isalpha()}
-    for root, code in reversed(roots.items()):
-        for form in _inflections(root):
-            if not forms.get(form) and form not in _STOP:
-                forms[form] = code
-    return forms
-
-
-def _inflections(root: bytes) -> list[bytes]:
-    if root.endswith((b"y", b"i")):
-        return [root[:-1] + ending for ending in (b"y", b"ys", b"ies", b"ied", b"yed", b"ying")]
-    doubled = [root + root[-1:] + ending for ending in (b"ed", b"ing")] if len(root) < 5 else []
-    return doubled + [root + ending for ending in (b"", b"s", b"e", b"es", b"ed", b"ing", b"ly")]
 
 
 def terms_in(words: Iterable[bytes]) -> list[bytes]:

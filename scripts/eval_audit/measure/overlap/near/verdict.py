@@ -9,6 +9,10 @@ from .likeness import Likeness, at_best, measure
 from .profiles import COPY_GROWTH, Profiles
 from .terms import LEAST_EVIDENCE, is_content, surprise
 
+# As in Sighting.near. The place is in the terms that were searched.
+_Copy = tuple[float, Literal["edited", "reworded"], Span]
+
+
 # The weight of each measure in a logistic model, from tests/bench/fit_rewording.py.
 REWORDING_WEIGHTS = Likeness(
     share=0.8,
@@ -21,10 +25,6 @@ REWORDING_WEIGHTS = Likeness(
     question_lost=-2.7,
 )
 REWORDING_THRESHOLD = 18.0
-
-
-# As in Sighting.near. The place is in the terms that were searched.
-_Copy = tuple[float, Literal["edited", "reworded"], Span]
 
 
 def compare(profiles: Profiles, item: int, terms: list[bytes]) -> _Copy | None:

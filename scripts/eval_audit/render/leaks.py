@@ -1,14 +1,18 @@
-"""What is said about text overlap, and about the score without the leaks."""
+"""What is said and drawn about text overlap, and about the score without the leaks."""
 
+import math
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import get_args
 
+from ..errors import counted
 from ..report.types import Report
 from ..report.types.leaks import CorpusScan, LeakCode, Quotation, State, StateCounts, Summary, UnreadPart
 from ..report.types.model import ScoreGroup, ScoreImpact
-from ..wording import counted
+from .html_text import Markup, tag
 from .parts import Check, Result, Section, Table, not_asked
 from .plain import Name, between, decimal, estimate, percent, sentence, whole
+from .plot import RIGHT, TOP, Axis, box, dot, figure, label, line, round_ticks, share_text, x_axis
 
 STATE_LABELS: dict[State, str] = {
     "leaked": "Leaked",
@@ -24,6 +28,9 @@ _OVERLAP = "Text overlap"
 _IMPACT = "Score without leaks"
 _PARTLY_READ = "Part of the corpus was not read, so there may be more leaks."
 
+_BINS = 20
+_ROW_LABELS = 118
+
 
 def overlap_section(report: Report) -> Section:
     summary = report["summary"]
@@ -32,17 +39,14 @@ def overlap_section(report: Report) -> Section:
     files = sorted(summary["benchmarkFiles"], key=lambda file: (-file["leaked"], -file["suspect"]))
     named: list[tuple[str, StateCounts]] = [("All", summary)] if files[1:] else []
     named += [(Name(file["file"]), file) for file in files]
-    counts = [
-        [name, whole(row["items"]), *(whole(row[state]) for state in STATE_LABELS)] for name, row in named
-    ]
+    counts = [[name, whole(row["items"]), *(whole(row[key]) for key in STATE_LABELS)] for name, row in named]
     tables = [Table("Items by state", ["Benchmark", "Items", *STATE_LABELS.values()], counts)]
     if report["corpusScan"]:
         tables += _scan_tables(report["corpusScan"])
     if report["canaryFound"] and (matches := report["canaryFound"]["matches"]):
         tables.append(Table("First places with the canary", ["Place"], [[place(match)] for match in matches]))
-    return Section(
-        "summary", _OVERLAP, [_overlap_check(report, summary)], _overlap_facts(report, summary), tables
-    )
+    check = _overlap_check(report, summary)
+    return Section("summary", _OVERLAP, [check], _overlap_facts(report, summary), tables)
 
 
 def _overlap_check(report: Report, summary: Summary) -> Check:
@@ -81,11 +85,7 @@ def _overlap_facts(report: Report, summary: Summary) -> list[tuple[str, str]]:
     )
     searched = "only the excerpts in the audit file, if any"
     if scan:
-        sizes = (
-            counted(scan["files"], "file"),
-            counted(scan["documents"], "document"),
-            counted(scan["bytes"], "byte"),
-        )
+        sizes = map(counted, (scan["files"], scan["documents"], scan["bytes"]), ("file", "document", "byte"))
         searched = ", ".join(sizes) + (f"; {counted(n, 'part')} unread" if (n := scan["unreadCount"]) else "")
     facts = [("Searched", searched), ("Limits", limits)]
     if settings["exactOnly"]:
@@ -147,9 +147,8 @@ def impact_section(report: Report) -> Section:
     if impact["cleanScore"] is None:
         check = Check(_IMPACT, Result.UNDECIDED, f"{overall}. {sentence(impact['reason'] or '')}")
     else:
-        headline = (
-            f"{show(impact['cleanScore'])} on the {groups['clean']['count']:,} not found, against {overall}."
-        )
+        clean = f"{show(impact['cleanScore'])} on the {groups['clean']['count']:,} not found"
+        headline = f"{clean}, against {overall}."
         check = Check(_IMPACT, Result.MEASURED, headline)
         if _partly_read(report):
             check = Check(_IMPACT, Result.UNDECIDED, f"{headline} {_PARTLY_READ}")
@@ -167,3 +166,75 @@ def _inflation(impact: ScoreImpact) -> str:
     scale, unit = (100, "percentage points") if score_format(impact) is percent else (1, "score units")
     size = estimate(impact["inflation"], impact["inflationInterval"], lambda value: decimal(scale * value))
     return f"{size}, in {unit}, with suspect and unassessed items left out{reason}"
+
+
+def containment_chart(report: Report) -> list[Markup]:
+    """A histogram for each state, since thousands of clean items would flatten a dozen leaks."""
+    bins: dict[str, Counter[int]] = defaultdict(Counter)
+    for sample in report["auditedSamples"] or ():
+        if (ratio := sample["containmentRatio"]) is not None:
+            # A bin holds its upper edge, so that an item exactly at the limit stands to the left of it.
+            bins[sample["state"]][max(0, math.ceil(round(ratio * _BINS, 6)) - 1)] += 1
+    states = [state for state in STATE_LABELS if state in bins]
+    if not states:
+        return []
+    x = Axis(round_ticks([0, 1]), _ROW_LABELS, RIGHT, share_text)
+    pitch = max(46, 130 / len(states))
+    bottom = TOP + pitch * len(states)
+    marks = []
+    for row, state in enumerate(states, 1):
+        marks += _histogram_row(state, bins[state], x, TOP + pitch * row, pitch - 14)
+    limit = report["provenance"]["settings"]["maxAllowedContaminationRatio"]
+    marks += [
+        line([(x.at(limit), TOP - 6), (x.at(limit), bottom)], "guide"),
+        label(f"limit {share_text(limit)}", x.at(limit), TOP - 11, "middle" if limit < 0.9 else "end"),
+        *x_axis(x, "Share of the item's n-grams in one document", bottom),
+    ]
+    caption = "Number of items at each containment. Each row has its own scale."
+    if report["summary"] and (unassessed := report["summary"]["unassessed"]):
+        caption += f" Not drawn: {counted(unassessed, 'unassessed item')}."
+    return [figure("Containment across items", caption, marks, bottom)]
+
+
+def _histogram_row(state: State, counts: Counter[int], x: Axis, floor: float, room: float) -> list[Markup]:
+    tallest, width = max(counts.values()), (x.end - x.start) / _BINS
+    marks = [
+        *_row_label(STATE_LABELS[state], counts.total(), floor - room / 2 - 2),
+        line(
+            [(x.start - 3, floor - room), (x.start, floor - room), (x.start, floor), (x.end, floor)], "axis"
+        ),
+        label(f"{tallest:,}", x.start - 6, floor - room + 4, "end small"),
+        label("0", x.start - 6, floor + 1, "end small"),
+    ]
+    for at, count in sorted(counts.items()):
+        height = max(1.5, room * count / tallest)
+        edges = between([at / _BINS, (at + 1) / _BINS], share_text)
+        hint = tag("title", f"{counted(count, 'item')} at {edges}")
+        left = x.start + at * width + 0.8
+        marks.append(box(left, floor - height, width - 1.6, height, f"solid {state}", hint))
+    return marks
+
+
+def _row_label(name: str, count: int, y: float) -> list[Markup]:
+    return [label(name, 0, y, "title"), label(counted(count, "item"), 0, y + 13, "small")]
+
+
+def score_chart(impact: ScoreImpact) -> list[Markup]:
+    show = score_format(impact)
+    groups = {key: impact["groups"][key] for key in SCORE_GROUPS if impact["groups"][key]["count"]}
+    ends = [end for group in groups.values() for end in group["interval"] or [group["score"] or 0]]
+    x = Axis(round_ticks(ends), _ROW_LABELS - 20, RIGHT)
+    if show is percent:
+        x = x._replace(ticks=round_ticks([0, 1]), show=share_text)
+    bottom = 40 * len(groups) + 4
+    marks = [line([(x.at(tick), 4), (x.at(tick), bottom)], "grid") for tick in x.ticks]
+    for row, (key, group) in enumerate(groups.items()):
+        y, centre = 40 * row + 28, x.at(group["score"] or 0)
+        marks += _row_label(SCORE_GROUPS[key], group["count"], y - 6)
+        marks += [
+            line([(x.at(end), y) for end in group["interval"] or ()], f"series {key}"),
+            dot(centre, y, 4.5, f"solid {key}"),
+            label(show(group["score"]), min(centre, RIGHT - 6), y - 10, "middle title"),
+        ]
+    marks += x_axis(x, "Mean score", bottom)
+    return [figure("Score with and without leaks", "Lines are 95% intervals.", marks, bottom)]
