@@ -6,11 +6,13 @@ import shlex
 import shutil
 import subprocess
 import sys
+from typing import get_args
 
 import pytest
 
 from eval_audit.audit_file import AuditFile, Sample
 from eval_audit.report.types import Report
+from eval_audit.report.types.leaks import LeakCode
 from support import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "SKILL.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -65,6 +67,12 @@ def test_links_lead_to_files(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
     links = re.findall(r"\]\((?!\w+:)([^)#]+)[^)]*\)", prose)
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_overview_knows_every_code_about_leaks():
+    table = (ROOT / "docs" / "json-report.md").read_text(encoding="utf-8")
+    documented = re.findall(r"^\| `(\w+)` \| (?:finding|gap) \|", table, re.MULTILINE)
+    assert set(documented) == {*get_args(LeakCode), "shard_only"}
 
 
 def test_every_key_is_documented():

@@ -135,4 +135,5 @@ def test_an_installed_command(pip, checkout, tmp_path, source):
     target = tmp_path / "installed"
     pip("install", "--target", target, wanted)
     shutil.rmtree(checkout)
+    assert (target / "eval_audit" / "py.typed").exists()
     assert_audits("env", f"PYTHONPATH={target}", target / "bin" / "eval-audit", cwd=tmp_path)

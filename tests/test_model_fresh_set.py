@@ -138,6 +138,15 @@ def test_thin_evidence_is_null_and_needs_review(tmp_path, seen, fresh, reason):
     assert reason in report["issues"][0]["message"]
 
 
+def test_a_gap_that_only_welch_finds_is_not_evidence(tmp_path):
+    report = audit_sets(tmp_path, rows("b", score=[0.55, 0.65] * 50), rows("f", score=[0.2, 0.94] * 500))
+    model = report["modelAudit"]
+    # SciPy's ttest_ind, one-sided: without and with equal_var.
+    assert model["freshSet"]["score"]["pValue"] == pytest.approx(0.009355578595711744)
+    assert model["tests"][0]["pValue"] == pytest.approx(0.20924898948071993)
+    assert model["outcome"] == "not_detected"
+
+
 def test_small_sets_are_permuted_and_repeatable(tmp_path):
     flags = set_flags(
         tmp_path, rows("b", logLikelihood=normal(1, 10)), rows("f", logLikelihood=normal(2, 19))

@@ -41,6 +41,21 @@ COPIES = {
         "route, a third is unloaded. What number of crates is left aboard?",
         "reworded",
     ),
+    # Its score is 19.8, just past the threshold.
+    "loosely reworded": (
+        Q,
+        "Out of the harbour goes a ferry holding 48 plum crates. It calls at a pair of islands, and a third "
+        "comes off at each. What is left?",
+        "reworded",
+    ),
+    # Every third content word differs, so no three that were neighbours still are.
+    "no triple intact": (
+        "The glazier wrapped eleven panes in green felt, stacked the bundles on a barrow, and wheeled the "
+        "load to the chapel before the storm.",
+        "The glazier wrapped several panes in green cloth, stacked the bundles on a cart, and wheeled the "
+        "load to the church before the storm.",
+        "edited",
+    ),
     "code": (
         CODE,
         CODE.replace("spans", "pairs")
@@ -64,6 +79,10 @@ NOT_COPIES = {
     "same topic": (
         Q,
         "The ferry to the islands leaves the harbour at noon. Plums are shipped in wooden crates.",
+    ),
+    "the same facts, just under the threshold": (
+        Q,
+        "The Orsk harbour ferry takes plums to the islands in 48 crates, and the crew unloads them by hand.",
     ),
     "sibling problem": (
         Q,

@@ -56,6 +56,8 @@ def test_as_people_pass_it_on(report_text, encode):
         ({"provenance": {}}, "damaged: provenance.programVersion: found nothing"),
         ({"notes": {}}, "notes: found an object"),
         ({"scope": 3}, "damaged: scope: found 3, expected text"),
+        ({"canaryProvided": "no"}, "damaged: canaryProvided: found 'no', expected true or false"),
+        ({"repeatedItems": [["a", 2]]}, "damaged: repeatedItems[0][1]: found 2, expected text"),
         ({"scoreImpact": float("nan")}, "expected a finite number"),
     ],
 )
@@ -64,6 +66,18 @@ def test_an_edited_report_is_refused(tmp_path, report_text, edit, cause):
     error = refusal("--report", path)
     assert error.startswith(f"{path}: ")
     assert cause in error
+
+
+def test_a_key_that_a_user_added_is_kept(tmp_path, report_text):
+    report = json.loads(report_text) | {"note": "run 7"}
+    assert json.loads(drawn("json", "--report", write_json(tmp_path / "edited.json", report))) == report
+
+
+def test_figures_that_contradict_each_other_are_blamed_on_the_file(tmp_path, report_text):
+    report = json.loads(report_text)
+    report["judgeAudit"]["swapTable"] = [[0] * 3] * 3
+    path = write_json(tmp_path / "edited.json", report)
+    assert refusal("--report", path, "--format", "html").startswith(f"{path}: the report is damaged")
 
 
 def test_a_failed_flag_cannot_stand_in_a_pass(tmp_path, report_text):

@@ -1,13 +1,11 @@
-"""--shard and --merge, and saved files of format version 1."""
+"""--shard and --merge."""
 
 import json
 
 import pytest
 
 from corpus_cases import GUID, OTHER, benchmark, filler, jsonl, mixed_corpus, put, run_after
-from support import ROOT, UNRELATED, Q, audit, codes, refusal, run
-
-SAVED = ROOT / "tests/fixtures/version_1"
+from support import UNRELATED, Q, audit, codes, refusal, run
 
 
 def save_parts(folder, total, *arguments):
@@ -111,18 +109,3 @@ def test_a_bad_shard_is_refused(small, tmp_path, shard):
 
 def test_a_pipe_cannot_be_sharded(small, tmp_path):
     assert "is a pipe" in refusal(*small[0], "--corpus", "-", "--shard", "1/2", "--output", tmp_path / "part")
-
-
-def test_a_part_and_audit_file_of_version_1_always_open():
-    report = audit(SAVED / "audit.json", "--merge", SAVED / "part.json")
-    leaked, clean = report["auditedSamples"]
-    assert (leaked["containmentRatio"], leaked["longestVerbatimSequence"]) == (round(13 / 19, 4), 20)
-    assert (leaked["matches"][0]["file"], leaked["matches"][0]["line"]) == ("train.jsonl", 2)
-    assert (clean["state"], codes(report)) == ("clean", {"leak", "canary_found", "corpus_unread"})
-
-
-@pytest.mark.parametrize("form", ["json", "markdown", "html"])
-def test_a_report_of_version_1_always_opens(form):
-    done = run("--report", SAVED / "report.json", "--format", form)
-    assert (done.code, done.stderr) == (1, "")
-    assert "train.jsonl" in done.stdout

@@ -113,7 +113,8 @@ def _plain(value: object, shape: object = None) -> object:
     """Paths as text. Where a list is wanted, any iterable or a lone value will do."""
     if shape is not Names:
         return os.fspath(value) if isinstance(value, os.PathLike) else value
-    return list(map(_plain, value if isinstance(value, Iterable) and not isinstance(value, str) else [value]))
+    values = value if isinstance(value, Iterable) and not isinstance(value, (str, bytes)) else [value]
+    return list(map(_plain, values))
 
 
 def _texts(value: object) -> list[str]:
