@@ -15,7 +15,7 @@ from eval_audit.report.types import Report
 from eval_audit.report.types.leaks import LeakCode
 from support import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "SKILL.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "SKILL.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 # Installing and testing have tests of their own, and here they would need a network or recurse.

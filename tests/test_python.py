@@ -124,7 +124,7 @@ def test_the_garbage_collector_and_signals_are_left_alone():
     code = """
 import gc, signal, sys
 def state():
-    return gc.isenabled(), gc.get_threshold(), gc.get_freeze_count(), list(map(signal.getsignal, range(1, 32)))
+    return gc.isenabled(), gc.get_threshold(), gc.get_freeze_count(), [*map(signal.getsignal, range(1, 32))]
 before = state()
 import eval_audit
 eval_audit.audit(benchmark=sys.argv[1], corpus=sys.argv[2])
@@ -173,6 +173,7 @@ def test_arrays_are_read_and_a_data_frame_is_refused(matcher):
     frame = pandas.DataFrame({"text": [UNRELATED, Q]})
     assert matcher.match({"turns": numpy.array([UNRELATED] * 600 + [Q] + [UNRELATED] * 600)}) == LEAK
     assert matcher.match_batch(frame["text"]) == matcher.match_batch(frame.to_dict("records")) == [[], LEAK]
+    assert matcher.match_batch({"text": [Q], "embedding": numpy.zeros((1, 4))}) == [LEAK]
     with pytest.raises(InputError, match="found a DataFrame"):
         matcher.match_batch(frame)
 

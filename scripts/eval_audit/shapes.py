@@ -73,7 +73,7 @@ Interval = Annotated[list[float], Entries(length=2)]
 _PLAIN = {
     str: of_type("text", str, type="string"),
     bool: of_type("true or false", bool, type="boolean"),
-    int: number(0, whole=True),
+    int: Rule("a count", lambda n: n if type(n) is int and n >= 0 else None, type="integer", minimum=0),
     float: of_type("a number", int, float, type="number"),
     NoneType: Rule("null", lambda value: value is None or None, type="null"),
 }

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..shapes import as_id
@@ -35,10 +33,7 @@ class Benchmark(NamedTuple):
     files: list[ItemSource]
     canaries: list[Item]
     has_results: bool = False
-
-    def sha256(self) -> str | None:
-        content = [[item.id, item.passage, item.question, item.choices, item.answer] for item in self.items]
-        return hashlib.sha256(json.dumps(content).encode()).hexdigest() if content else None
+    sha256: str | None = None
 
 
 # A document's file (by its number in the listing), its line, and its number where rows can share a line.

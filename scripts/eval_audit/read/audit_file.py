@@ -78,7 +78,10 @@ def read_items(audit: AuditInput, options: Options) -> Benchmark:
         raise InputError(f"{name}: samples: found ids that --benchmark has too: {listed(clashes)}")
     files += read.files
     canaries = [Item(canary, files[0]["file"], canary)] if canary else []
-    return Benchmark(items + read.items, files, canaries + read.canaries, read.has_results)
+    items += read.items
+    content = [[item.id, item.passage, item.question, item.choices, item.answer] for item in items]
+    digest = hashlib.sha256(json.dumps(content).encode()).hexdigest() if items else None
+    return Benchmark(items, files, canaries + read.canaries, read.has_results, digest)
 
 
 def is_searched(benchmark: Benchmark, options: Options) -> bool:

@@ -52,7 +52,8 @@ def _read_file(path: str, wanted: Wanted, wanted_filter: str | None) -> Benchmar
     columns = [*COLUMNS, *(name for names in wanted.values() for name in names or () if not name.isdigit())]
     records = _without_canaries(read_records(path, columns, preamble), preamble)
     if len(records) == 1 and type(whole := records[0].value) is dict and not is_sample(whole):
-        for unwrap in [unwrap for fits, unwrap in WRAPPINGS if fits(whole, wanted)][:1]:
+        unwrap = next((unwrap for fits, unwrap in WRAPPINGS if fits(whole, wanted)), None)
+        if unwrap:
             records = [records[0]._replace(value=value) for value in unwrap(records[0])]
             preamble.append(text_of(whole.get("canary")))
     if not records:

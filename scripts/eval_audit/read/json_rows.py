@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..errors import Unreadable
-from ..files import suffix
 from .decoding import NOT_UTF8, decoded, decoded_chunks, has_stray_bytes
 from .streams import NOTHING, ROW_LIMIT, ROW_TOO_LONG, Row, Stream
 
@@ -21,21 +20,22 @@ _space = re.compile(r"[ \t\r\n]*").match
 
 def is_json(stream: Stream) -> bool:
     """An array, or values one after another. Ask `is_json_lines` first."""
-    extension, head = suffix(stream.name), stream.head
+    extension, head = stream.extension, stream.head
     starts_as_json = (not extension or _line_end(head) == "\r") and _JSON_START.match(head)
     return extension in _EXTENSIONS or bool(starts_as_json)
 
 
 def is_json_lines(stream: Stream) -> bool:
-    extension, head = suffix(stream.name), stream.head
+    extension, head = stream.extension, stream.head
     if _line_end(head) == "\r" and _JSON_START.match(head):
         return False
     if _OBJECT_LINES.match(head):
         return True
     if extension in _EXTENSIONS[1:] and re.match(rb'\{"[^\n]*(?:\Z|[^\[{,\s]\s*\n)', head):
         return True  # the first row is longer than the head, or damaged
-    bracketed = head[:4096].lstrip().startswith((b"[", b"{"))
-    return extension in _EXTENSIONS and (not bracketed or bool(_ARRAY_LINES.match(head)))
+    if extension not in _EXTENSIONS:
+        return False
+    return not head[:4096].lstrip().startswith((b"[", b"{")) or bool(_ARRAY_LINES.match(head))
 
 
 def _line_end(head: bytes) -> str:

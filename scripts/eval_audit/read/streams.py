@@ -10,7 +10,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from ..errors import NeedsPipe, Unreadable
-from ..files import PACKED_SUFFIXES, display_name, open_binary
+from ..files import PACKED_SUFFIXES, display_name, open_binary, suffix
 from .compression import ZSTD, compression_of, reader
 from .decoding import is_binary
 
@@ -41,6 +41,7 @@ class Stream(NamedTuple):
     """
 
     name: str
+    extension: str
     compression: str | None
     encoding: str | None
     head: bytes
@@ -73,7 +74,7 @@ def open_stream(path: str, name: str | None = None) -> Iterator[Stream]:
             raise Unreadable(
                 name, "a binary file (an archive, workbook or image?); unpack it or save it as UTF-8"
             )
-        yield Stream(name, compression, encoding, head, chain([head], chunks), file)
+        yield Stream(name, suffix(name), compression, encoding, head, chain([head], chunks), file)
 
 
 def as_stored(stream: Stream, chunks: Iterable[bytes]) -> Iterable[bytes]:

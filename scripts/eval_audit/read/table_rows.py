@@ -8,13 +8,12 @@ from contextlib import suppress
 from itertools import islice
 
 from ..errors import Unreadable
-from ..files import suffix
 from .decoding import NOT_UTF8, decoded, has_stray_bytes
 from .streams import NOTHING, ROW_LIMIT, Row, Stream, whole_rows
 
 
 def is_table(stream: Stream) -> bool:
-    return suffix(stream.name) in ("csv", "tsv")
+    return stream.extension in ("csv", "tsv")
 
 
 def delimiter_of(stream: Stream) -> str:
@@ -37,7 +36,7 @@ def delimiter_of(stream: Stream) -> str:
     rows = head.count("\n", 0, len(head) - 1) + 1
     if regularity(best) >= min(2, rows):
         return best
-    return "\t" if suffix(stream.name) == "tsv" else best if regularity(best) and rows > 50 else ","
+    return "\t" if stream.extension == "tsv" else best if regularity(best) and rows > 50 else ","
 
 
 def table_rows(stream: Stream, delimiter: str) -> Iterator[Row]:

@@ -55,7 +55,7 @@ def build_report(
             "programVersion": __version__,
             "normaliser": NORMALISER,
             "auditFileSha256": given.sha256,
-            "benchmarkSha256": benchmark.sha256(),
+            "benchmarkSha256": benchmark.sha256,
             "settings": {**settings, "verbatimRunLimit": RUN_LIMIT, "corpusFields": options.corpus_field},
             "ignoredKeys": given.ignored_keys,
         },

@@ -40,14 +40,18 @@ def part_json(tally: Tally, listing: Listing, shard: tuple[int, int], matcher: M
             for item, found in sorted(tally.items.items())
         ],
         "open": [
-            [place, item, [*map(hex, seen.overlap[:4]), *seen.overlap[4:]], *seen.near[1::-1], *rest]
+            [place, item, *_saved_sighting(seen)]
             for place, sightings in sorted(tally.open.items())
             for item, seen in sorted(sightings.items())
-            for rest in [(seen.answer, seen.quote, seen.quote_rank)]
         ],
     }
     envelope = {"format": FORMAT, "formatVersion": FORMAT_VERSION, "sha256": _digest(content)}
     return json.dumps({**envelope, "content": content}) + "\n"
+
+
+def _saved_sighting(seen: Sighting) -> list[object]:
+    overlap, (similarity, kind, _) = [*map(hex, seen.overlap[:4]), *seen.overlap[4:]], seen.near
+    return [overlap, kind, similarity, seen.answer, seen.quote, seen.quote_rank]
 
 
 def merge_parts(paths: Sequence[str], matcher: Matcher) -> tuple[Tally, Listing, list[str]]:
@@ -89,7 +93,7 @@ def _identity(matcher: Matcher) -> dict[str, object]:
     """All that decides what a scan finds, apart from the corpus."""
     settings: Mapping[str, object] = matcher.settings
     return {
-        "benchmarkSha256": matcher.benchmark.sha256(),
+        "benchmarkSha256": matcher.benchmark.sha256,
         "normaliser": NORMALISER,
         **{key: settings[key] for key in ("ngramSize", "maxAllowedContaminationRatio", "exactOnly")},
         "canaryGuid": [canary.id for canary in matcher.benchmark.canaries],

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from contextlib import nullcontext
 from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING
@@ -14,8 +13,6 @@ from ..measure.overlap.recorder import Recorder
 from ..measure.overlap.tally import Tally
 from ..options import Options
 from ..read.corpus.listing import CorpusFile, Listing, list_corpus
-from .cleaning import Cleaner
-from .parts import merge_parts, part_json
 from .progress import ProgressLine
 from .work import Worker, cost, read_settings, tasks
 
@@ -33,27 +30,32 @@ def run_scan(
     matcher: Matcher, options: Options, into: Tally
 ) -> tuple[list[str], CorpusScan, CleanOutput | None]:
     """Adds the findings to a tally. Returns the files' names, and the report's sections."""
-    cleaner, cleaned, missing = None, None, list[str]()
+    roots, cleaned, missing = options.corpus or [], None, list[str]()
     if options.merge:
+        from .parts import merge_parts
+
         tally, listing, missing = merge_parts(options.merge, matcher)
-    else:
-        listing = list_corpus(options.corpus or [])
-    if options.clean_output:
-        cleaner = Cleaner(options.clean_output, options.corpus or [], listing)
-    with cleaner.prepared() if cleaner else nullcontext():
-        # Long documents whose parts went to different workers are judged here.
-        recorder = Recorder(matcher.items, bool(cleaner))
-        recorder.tally = tally = tally if options.merge else _scan(matcher, listing.files, options)
-        for place in sorted(tally.open):
-            recorder.close(place)
-        if cleaner:
+        _close(matcher, tally, False)
+    elif options.clean_output:
+        from .cleaning import Cleaner
+
+        listing = list_corpus(roots)
+        cleaner = Cleaner(options.clean_output, roots, listing)
+        with cleaner.prepared():
+            tally = _close(matcher, _scan(matcher, listing.files, options), True)
             cleaned = cleaner.write(tally, matcher.benchmark.items, options.remove == "suspects")
+    else:
+        listing = list_corpus(roots)
+        tally = _close(matcher, _scan(matcher, listing.files, options), False)
+    section = _section(tally, listing, missing)
     into.merge(tally)
-    return [file.name for file in listing.files], _section(tally, listing, missing), cleaned
+    return [file.name for file in listing.files], section, cleaned
 
 
 def scan_shard(matcher: Matcher, options: Options) -> str:
     """The text of the part to save."""
+    from .parts import part_json
+
     listing = list_corpus(options.corpus or [])
     for file in listing.files:
         if file.size is None:
@@ -84,6 +86,15 @@ def _scan(matcher: Matcher, files: list[CorpusFile], options: Options) -> Tally:
         return worker.flush()
     finally:
         line.clear()
+
+
+def _close(matcher: Matcher, tally: Tally, cleaning: bool) -> Tally:
+    """Judges the long documents whose parts went to different workers."""
+    recorder = Recorder(matcher.items, cleaning)
+    recorder.tally = tally
+    for place in sorted(tally.open):
+        recorder.close(place)
+    return tally
 
 
 def _all_cores() -> int:

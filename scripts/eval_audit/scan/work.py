@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from heapq import heapreplace
+from itertools import count
+from typing import NamedTuple
 
 from ..evidence import Batch, Place
 from ..files import PACKED_SUFFIXES
@@ -17,8 +19,14 @@ from ..shapes import plain_name
 
 _FILE_COST = 2**12  # opening a file takes about as long as scanning this many bytes
 
-Numbered = tuple[int, CorpusFile]
-Task = list[Numbered] | Piece
+
+class Listed(NamedTuple):
+    number: int
+    file: CorpusFile
+    cost: int
+
+
+Task = list[Listed] | Piece
 Tasks = Iterator[Task]
 Progress = Callable[[int], None]
 
@@ -31,43 +39,43 @@ def cost(file: CorpusFile) -> int:
 
 def tasks(files: list[CorpusFile], settings: ReadSettings, workers: int, shard: int, shards: int) -> Tasks:
     """Whole files, which a worker reads itself, and then pieces of the files that are too large for one."""
-    shared, own = _divide(list(enumerate(files)), shards)
+    shared, own = _divide(list(map(Listed, count(), files, map(cost, files))), shards)
     loads, mine = [(0, number) for number in range(1, shards + 1)], []
     for entry in own:
         load, lightest = loads[0]
-        heapreplace(loads, (load + cost(entry[1]), lightest))
+        heapreplace(loads, (load + entry.cost, lightest))
         if lightest == shard:
             mine.append(entry)
     cut, whole = _divide(mine, workers)
     group, size = [], 0
     for at, entry in enumerate(whole):
         # The last large files are cut too, so that the workers finish together.
-        if workers > 1 and len(whole) - at <= workers and cost(entry[1]) > 2 * CHUNK_SIZE:
+        if workers > 1 and len(whole) - at <= workers and entry.cost > 2 * CHUNK_SIZE:
             cut.append(entry)
             continue
         group.append(entry)
-        size += cost(entry[1])
+        size += entry.cost
         if size >= CHUNK_SIZE:
             yield group
             group, size = [], 0
     if group:
         yield group
-    for number, file in cut:
+    for number, file, _ in cut:
         yield from read_pieces(number, file, settings)
-    for number, file in shared:
+    for number, file, _ in shared:
         for at, piece in enumerate(read_pieces(number, file, settings)):
             # Every shard reports a failure: the others may have read the file well.
             if at % shards == shard - 1 or piece.is_failure:
                 yield piece
 
 
-def _divide(files: list[Numbered], among: int) -> tuple[list[Numbered], list[Numbered]]:
+def _divide(files: list[Listed], among: int) -> tuple[list[Listed], list[Listed]]:
     """The files that several must share, and the others, largest first."""
-    total = sum(cost(file) for _, file in files if file.size is not None)
+    total = sum(entry.cost for entry in files if entry.file.size is not None)
     large = max(2 * CHUNK_SIZE, total // (2 * among)) if among > 1 else float("inf")
-    ordered = sorted(files, key=lambda entry: -(cost(entry[1]) // CHUNK_SIZE))
-    shared = [entry for entry in ordered if cost(entry[1]) > large]
-    return shared, [entry for entry in ordered if cost(entry[1]) <= large]
+    ordered = sorted(files, key=lambda entry: -(entry.cost // CHUNK_SIZE))
+    shared = [entry for entry in ordered if entry.cost > large]
+    return shared, [entry for entry in ordered if entry.cost <= large]
 
 
 def read_settings(matcher: Matcher) -> ReadSettings:
@@ -89,7 +97,7 @@ class Worker:
             progress(task.stored)
             return
         done = 0
-        for number, file in task:
+        for number, file, _ in task:
             for piece in read_pieces(number, file, self.settings):
                 self._scan(piece)
                 done += piece.stored

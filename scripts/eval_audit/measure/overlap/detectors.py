@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from .near.terms import could_be_copy
 from .prepared import PreparedItems
 from .tally import Candidate
 
@@ -49,6 +48,8 @@ def _compare_exactly(items: PreparedItems, item: int, excerpt: Candidate) -> Non
 
 
 def _compare_nearly(items: PreparedItems, item: int, excerpt: Candidate) -> None:
+    from .near.terms import could_be_copy
+
     words = excerpt.document.words
     if not items.is_leaked(item, excerpt) and could_be_copy(items.targets[item].text.split(), words):
         finder = _near_finder(items, [item])

@@ -21,9 +21,10 @@ def batch_of(rows: Any, fields: list[str] | None) -> Batch:
             raise InputError("rows: found columns of different lengths, expected one value a row in each")
         rows = map(dict, map(zip, repeat(list(rows)), zip(*columns)))
     values, nested = _listed(rows, "rows"), []
-    named = {*map(type, chain.from_iterable(row for row in values if type(row) is dict))} <= {str}
+    keys_are_text = {*map(type, chain.from_iterable(row for row in values if type(row) is dict))} <= {str}
     for at, row in enumerate(values):
-        if type(row) is str or (type(row) is dict and _SCALARS.issuperset(map(type, row.values())) and named):
+        is_flat = keys_are_text and type(row) is dict and _SCALARS.issuperset(map(type, row.values()))
+        if is_flat or type(row) is str:
             continue
         if not isinstance(row, (str, Mapping, list, tuple)):
             raise mismatch(f"rows[{at}]", row, "text, a mapping or a list")
@@ -42,7 +43,7 @@ def batch_of(rows: Any, fields: list[str] | None) -> Batch:
 
 def _listed(values: Any, name: str) -> list[Any]:
     # A text would give its letters, and a data frame the names of its columns.
-    is_list = isinstance(values, Iterable) and getattr(values, "ndim", 1) == 1
+    is_list = isinstance(values, Iterable) and not hasattr(values, "columns")
     if not is_list or isinstance(values, (str, bytes, Mapping)):
         raise InputError(f"{name}: found a {type(values).__name__}, expected a list")
     return list(values)

@@ -3,12 +3,15 @@
 Every key is always there. An `int` is a count, and a dict with literal keys has them all.
 """
 
-from typing import Literal, TypedDict
+from typing import Annotated, Literal, TypedDict
 
 from ...audit_file import Settings
+from ...shapes import of_type
 from .judge import JudgeAudit
 from .leaks import LeakSections
 from .model import ModelAudit, ScoreImpact
+
+_Sha256 = Annotated[str, of_type("text", str, type="string", pattern="^[0-9a-f]{64}$")]
 
 
 class Note(TypedDict):
@@ -30,8 +33,8 @@ class ReportedSettings(Settings):
 class Provenance(TypedDict):
     programVersion: str
     normaliser: str
-    auditFileSha256: str | None
-    benchmarkSha256: str | None
+    auditFileSha256: _Sha256 | None
+    benchmarkSha256: _Sha256 | None
     settings: ReportedSettings
     ignoredKeys: list[str]
 
