@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-sys.path[:0] = [str(ROOT / folder) for folder in ("tests", "schema/source")]
+sys.path[:0] = [str(ROOT / folder) for folder in ("scripts", "tests")]
 
 from judge_logs import arena_hard_v01  # noqa: E402
 
