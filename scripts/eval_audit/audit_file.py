@@ -19,7 +19,8 @@ def failure(value: object) -> str | None:
 
 def _as_winner(value: object) -> float | str | None:
     """Candidate B's score, or the label of a failure."""
-    return _WINNERS.get(value.strip().lower(), failure(value)) if isinstance(value, str) else failure(value)
+    label = value.strip().lower() if isinstance(value, str) else None
+    return _WINNERS[label] if label in _WINNERS else failure(value)
 
 
 def _as_date(value: Any) -> str | None:

@@ -107,7 +107,7 @@ def _figures(groups: list[Group], limits: JudgeLimits, strata: Strata) -> JudgeF
         **count_records(groups),
         "winRate": rate(*_total_score(paired)),
         "meanScore": grade_sum / grades if grades else None,
-        "accuracy": _accuracy(paired),
+        "accuracy": _accuracy([group for group in paired if not group.has_own_rows]),
         "lengthCorrelations": correlations,
         "lengthPreference": preference,
         **measure_position(groups, limits["maxAllowedPositionInconsistency"]),
