@@ -70,10 +70,10 @@ def _biases(section: JudgeAudit) -> Iterator[Issue]:
         message = _each(failing, (describe(row, section["limits"]) for row in failing))
         if describe is _position:
             flipped = dict.fromkeys(name for row in failing for name in row["inconsistentIds"])
-            yield (finding(code, message, _BOTH_ORDERS, flipped or _names(failing)))
+            yield finding(code, message, _BOTH_ORDERS, flipped or _names(failing))
         else:
             message += " This is association: it does not show that length causes the verdicts."
-            yield (finding(code, message, _RUBRIC, _names(failing)))
+            yield finding(code, message, _RUBRIC, _names(failing))
 
 
 def _names(rows: Sequence[JudgeRow | Defect]) -> list[str]:

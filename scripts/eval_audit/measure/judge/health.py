@@ -22,12 +22,12 @@ def find_defects(groups: list[Group], limit: float) -> list[tuple[Defect, list[G
     scopes: dict[tuple[object, ...], list[Group]] = defaultdict(list)
     for group in groups:
         scopes[group.key if len(group.records) >= FEWEST_RECORDS else group.key[:3]].append(group)
-    return [
-        ({"cause": cause, "name": name, "count": count, "of": of}, scope)
-        for scope in scopes.values()
-        for name in [name_of(scope[0].key.judge, () if scope[1:] else scope[0].key.models)]
-        for cause, count, of in _causes(scope, limit)
-    ]
+    defects: list[tuple[Defect, list[Group]]] = []
+    for scope in scopes.values():
+        name = name_of(scope[0].key.judge, () if scope[1:] else scope[0].key.models)
+        for cause, count, of in _causes(scope, limit):
+            defects.append(({"cause": cause, "name": name, "count": count, "of": of}, scope))
+    return defects
 
 
 def _causes(groups: list[Group], limit: float) -> Iterator[tuple[Cause, int, int]]:

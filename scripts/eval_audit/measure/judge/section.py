@@ -35,7 +35,8 @@ _MOST_LABELS = 10
 
 def judge_audit(records: Judgements, logs: list[JudgeLog], settings: Settings) -> JudgeAudit:
     groups = [Group(key, rows) for key, rows in records.items() if rows]
-    limits = cast(JudgeLimits, {key: value for key, value in settings.items() if key in keys_of(JudgeLimits)})
+    limit_keys = keys_of(JudgeLimits)
+    limits = cast(JudgeLimits, {key: value for key, value in settings.items() if key in limit_keys})
     judges: dict[str | None, list[Group]] = defaultdict(list)
     for group in groups:
         judges[group.key.judge].append(group)
@@ -65,14 +66,13 @@ def judge_audit(records: Judgements, logs: list[JudgeLog], settings: Settings) -
     ]
     model_rows: list[ModelRow] = [
         {
-            "judgeModel": judge,
-            "name": name_of(judge, models),
-            "models": [*models],
-            "format": form,
-            **result(members),
+            "judgeModel": group.key.judge,
+            "name": name_of(group.key.judge, group.key.models),
+            "models": [*group.key.models],
+            "format": group.key.format,
+            **result([group]),
         }
-        for members in by_model
-        for judge, form, _, models in [members[0].key]
+        for group in joined(by_model)
     ]
     names = ", ".join(filter(None, judges)) or settings["judgeModel"]
     labels = sum((group.unparsed for group in groups if group.unparsed), Counter[str]())

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import get_args
 
 from ...report.types.leaks import State
 from ...report.types.model import MeanScore, ResultSource, ScoreGroup, ScoreImpact
@@ -9,19 +10,20 @@ from ...shapes import Interval
 from ..stats import wilson_interval
 from .two_sample import mean_and_variance, t_critical, welch
 
-GROUPS: tuple[ScoreGroup, ...] = ("all", "clean", "leaked", "suspect", "unassessed")
-
 
 def score_impact(scores: dict[str, float], states: dict[str, State], source: ResultSource) -> ScoreImpact:
     """Inflation is what the leaked items add to the clean score. Suspect and unassessed ones stay out."""
-    groups = {name: [*scores.values()] if name == "all" else [] for name in GROUPS}
+    groups: dict[ScoreGroup, list[float]] = {name: [] for name in get_args(ScoreGroup)}
+    groups["all"] += scores.values()
     for item, state in states.items():
         groups["clean" if state == "background" else state].append(scores[item])
     binary = set(groups["all"]) <= {0, 1}
     figures = {name: _figures(values, binary) for name, values in groups.items()}
-    inflation, interval, reason = _inflation(groups["leaked"], groups["clean"], binary)
+    inflation, interval, reason = _inflation(groups, figures, binary)
+    score = figures["all"]["score"]
+    assert score is not None
     return {
-        "score": mean_and_variance(groups["all"])[0],
+        "score": score,
         "cleanScore": figures["clean"]["score"],
         "leakedScore": figures["leaked"]["score"],
         "inflation": inflation,
@@ -46,15 +48,16 @@ def _figures(values: Sequence[float], binary: bool) -> MeanScore:
 
 
 def _inflation(
-    leaked: Sequence[float], clean: Sequence[float], binary: bool
+    groups: dict[ScoreGroup, list[float]], figures: dict[ScoreGroup, MeanScore], binary: bool
 ) -> tuple[float | None, Interval | None, str | None]:
-    if not clean:
+    high, low = figures["leaked"]["score"], figures["clean"]["score"]
+    if low is None:
         return None, None, "no item is known to be clean"
-    if not leaked:
+    if high is None:
         return 0.0, None, "no item was found leaked"
+    leaked, clean = groups["leaked"], groups["clean"]
     share = len(leaked) / (len(leaked) + len(clean))
-    high, low = mean_and_variance(leaked)[0], mean_and_variance(clean)[0]
-    gap, highs, lows = high - low, _figures(leaked, binary)["interval"], _figures(clean, binary)["interval"]
+    gap, highs, lows = high - low, figures["leaked"]["interval"], figures["clean"]["interval"]
     if binary and highs and lows:
         # Newcombe's interval for a difference of shares, which holds up where every leaked item is right.
         down, up = math.hypot(high - highs[0], lows[1] - low), math.hypot(highs[1] - high, low - lows[0])

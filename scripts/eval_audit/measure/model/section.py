@@ -45,7 +45,8 @@ class ModelMeasures:
         trials = (fresh_set.trials() if fresh_set else {}) | (ordering.trials() if ordering else {})
         decided, level = decide(trials, alpha)
         tests = fresh_set.outcomes(decided, alpha) if fresh_set else []
-        fresh_section, ordering_section = fresh_set.section(tests, level) if fresh_set else None, None
+        fresh_section = fresh_set.section(tests, level) if fresh_set else None
+        ordering_section = None
         if ordering:
             tests.append(ordering.outcome(decided.get("ordering"), alpha))
             ordering_section = ordering.section(tests[-1], alpha, level)

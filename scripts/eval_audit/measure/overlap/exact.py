@@ -1,51 +1,46 @@
 """Finds the words that a document shares exactly with each item, and the canary."""
 
+import sys
 from bisect import insort
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ...evidence import Place
 from ...words import WORD_WEIGHT
 from .comparison import Overlap
 from .fingerprints import BORDER_FINGERPRINT, fingerprints_of
+from .memo import Memo
 from .phrases import Phrases
-from .prepared import PreparedItems
+from .prepared import Held, PreparedItems
 from .tally import BACKGROUND, BEST_FEW, CANARY, SUSPECT, Candidate
 from .targets import SHORTEST_EVIDENCE
 
 # A seed that more items than this share is a template's.
 _MOST_OWNERS = 8
-_MEMO_WORDS = 2_500_000
+_MEMO_OVERLAPS = 100_000
 _OVERLAP_WORDS = 60  # a remembered overlap takes about as much memory as this many words
 
-Overlaps = dict[int, Overlap]
 # A word of a document, the fingerprints from there on, and their phrase unless they are a stretch of seeds.
 _Lead = tuple[int, bytes, bytes | None]
 _Place = tuple[int, int, bytes | None]
-# The overlaps of single items, and the templates with their offsets.
-_Stretch = tuple[Overlaps, list[tuple[bytes, int]]]
-_Key = TypeVar("_Key")
-_Value = TypeVar("_Value")
 
 
-class _Memo(dict[_Key, _Value]):
-    """Forgets everything when it holds too much."""
-
-    words = 0
-
-    def keep(self, key: _Key, value: _Value, words: int) -> _Value:
-        self.words += words
-        if self.words > _MEMO_WORDS:
-            self.clear()
-            self.words = words
-        self[key] = value
-        return value
-
-
-def _compare(items: PreparedItems, owners: Iterable[int], words: list[bytes]) -> Overlaps:
-    compared = ((item, items.comparer(item).compare(words)) for item in sorted(owners))
-    return {item: overlap for item, overlap in compared if overlap.in_seeds}
+def _held(items: PreparedItems, text: bytes, most_owners: int, fingerprints: bytes = b"") -> Held:
+    """Seeds of more than `most_owners` items are set aside as templates."""
+    if known := items.held.get((text, most_owners)):
+        return known
+    seed, words, own, shared = items.rules.seed, text.split(), set[int](), list[list[int]]()
+    for at, owners in items.index.owners(words, fingerprints or fingerprints_of(text)):
+        if len(owners) <= most_owners:
+            own.update(owners)
+        elif shared and shared[-1][1] == at + seed - 1:
+            shared[-1][1] += 1
+        else:
+            shared.append([at, at + seed])
+    compared = ((item, items.comparer(item).compare(words)) for item in sorted(own))
+    overlaps = {item: overlap for item, overlap in compared if overlap.in_seeds}
+    templates = [(b" ".join(words[start:end]), start) for start, end in shared]
+    return items.held.keep((text, most_owners), (overlaps, templates), len(words) + _OVERLAP_WORDS * len(own))
 
 
 class ExactFinder:
@@ -58,7 +53,6 @@ class ExactFinder:
         for phrase in items.canaries:
             owners[phrase].append(CANARY)
         self.phrases = Phrases(owners)
-        self._stretches: _Memo[bytes, _Stretch] = _Memo()
 
     def leads(self, batch: bytes) -> dict[int, list[_Lead]]:
         fingerprints = fingerprints_of(batch)
@@ -78,7 +72,7 @@ class ExactFinder:
             words = candidate.document.words[start : span[1]]
             text = b" ".join(words)
             if phrase is None:
-                overlaps, templates = self._stretches.get(text) or self._stretch(text, words, fingerprints)
+                overlaps, templates = _held(self.items, text, _MOST_OWNERS, fingerprints)
                 for template, offset in templates:
                     candidate.templates.setdefault(template, []).append(start + offset)
             elif phrase == text:
@@ -89,19 +83,6 @@ class ExactFinder:
                 continue
             for item, overlap in overlaps.items():
                 candidate.add(item, overlap.moved(start), [span])
-
-    def _stretch(self, text: bytes, words: list[bytes], fingerprints: bytes) -> _Stretch:
-        seed, own, shared = self.items.rules.seed, set[int](), list[list[int]]()
-        for at, owners in self.index.owners(words, fingerprints):
-            if len(owners) <= _MOST_OWNERS:
-                own.update(owners)
-            elif shared and shared[-1][1] == at + seed - 1:
-                shared[-1][1] += 1
-            else:
-                shared.append([at, at + seed])
-        templates = [(b" ".join(words[start:end]), start) for start, end in shared]
-        found = _compare(self.items, own, words), templates
-        return self._stretches.keep(text, found, len(words) + _OVERLAP_WORDS * len(own))
 
 
 class _Templates(NamedTuple):
@@ -120,8 +101,7 @@ class TemplateFinder:
 
     def __init__(self, items: PreparedItems) -> None:
         self.items = items
-        self._alone: _Memo[bytes, Overlaps] = _Memo()
-        self._together: _Memo[frozenset[bytes], _Templates] = _Memo()
+        self._together: Memo[frozenset[bytes], _Templates] = Memo(_MEMO_OVERLAPS)
 
     def leads(self, batch: bytes) -> dict[int, list[None]]:
         return {}
@@ -144,7 +124,8 @@ class TemplateFinder:
     def _joined(self, templates: frozenset[bytes]) -> _Templates:
         overlaps: dict[int, tuple[Overlap, bytes]] = {}
         for template in sorted(templates):
-            for item, overlap in (self._alone.get(template) or self._compared(template)).items():
+            alone, _ = _held(self.items, template, sys.maxsize)
+            for item, overlap in alone.items():
                 earlier, longest = overlaps.get(item, (overlap, template))
                 overlaps[item] = earlier.joined(overlap), template if overlap.run > earlier.run else longest
         always = {
@@ -153,12 +134,4 @@ class TemplateFinder:
             if self.items.level(item, overlap)
             >= (BACKGROUND if self.items.targets[item].passage else SUSPECT)
         }
-        found = _Templates(overlaps, always, [])
-        return self._together.keep(templates, found, _OVERLAP_WORDS * len(overlaps) // 2)
-
-    def _compared(self, template: bytes) -> Overlaps:
-        words = template.split()
-        seeds = self.items.index.owners(words, fingerprints_of(template))
-        owners = {item for _, items in seeds for item in items}
-        size = len(words) + _OVERLAP_WORDS * len(owners)
-        return self._alone.keep(template, _compare(self.items, owners, words), size)
+        return self._together.keep(templates, _Templates(overlaps, always, []), len(overlaps))

@@ -11,6 +11,7 @@ from ...words import WORD_WEIGHT
 from ...words.document import Document
 from ...words.normaliser import words_of
 from .comparison import Comparer, ItemSizes, Overlap, breaches, mask_of
+from .memo import Memo
 from .tally import BACKGROUND, LEAK, NONE, SUSPECT, Candidate
 from .targets import SHORTEST_EVIDENCE, Rules, make_targets
 
@@ -20,12 +21,19 @@ if TYPE_CHECKING:
     from .near.profiles import Profiles
 
 
+_MEMO_WORDS = 2_500_000
+
+# What some words hold: the overlaps of single items, and the templates with their offsets.
+Held = tuple[dict[int, Overlap], list[tuple[bytes, int]]]
+
+
 class PreparedItems:
     def __init__(self, benchmark: Benchmark, rules: Rules) -> None:
         self.rules, self.files = rules, benchmark.files
         self.targets = make_targets(benchmark.items, rules)
         self.canaries = {phrase: canary for canary in benchmark.canaries for phrase in _phrases(canary.id)}
         self._sizes: dict[int, ItemSizes] = {}
+        self.held: Memo[tuple[bytes, int], Held] = Memo(_MEMO_WORDS)
         self.comparer = lru_cache(maxsize=128)(self._comparer)
         self.own_words = cache(self._own_words)
         self.answer = lru_cache(maxsize=2048)(self._answer)

@@ -80,10 +80,11 @@ class Recorder:
         else:
             return level
         sighting.spans.append(span)
-        stated = stated_answers(candidate.row)
-        if has_answer and (answer := self.items.answer(item).find(document.words, *question, stated)):
-            sighting.answer, span = True, (span[0], max(span[1], answer[1]))
-            sighting.spans.append(answer)
+        if has_answer:
+            stated = stated_answers(candidate.row)
+            if answer := self.items.answer(item).find(document.words, *question, stated):
+                sighting.answer, span = True, (span[0], max(span[1], answer[1]))
+                sighting.spans.append(answer)
         if quoted:
             # A rewording's first and last words are seldom the item's own.
             sighting.quote = _quote(candidate, span, whole_sentences=is_near)

@@ -152,13 +152,11 @@ def _one_each(offers: dict[str, Sets]) -> tuple[str | None, Sets]:
 def _results_in_benchmark(items: Sequence[Item], score_field: str | None) -> Results:
     if others := [item.id for item in items if not is_sample(item.row)]:
         raise InputError(f"--benchmark: found no scores for {listed(others)}, expected only samples files")
-    # Each file has been cut down to one filter already.
-    alike = {"filter": items[0].row.get("filter")}
     rows: list[Record] = [
-        ListEntry(f"{item.file}: items", at, item.row | alike | {"doc_id": item.id})
-        for at, item in enumerate(items)
+        ListEntry(f"{item.file}: items", at, item.row | {"doc_id": item.id}) for at, item in enumerate(items)
     ]
-    results = results_of_samples(rows, "benchmark", score_field, None)["benchmark"]
+    # Each file has been cut down to one filter already.
+    results = results_of_samples(rows, items[0].row.get("filter"), score_field)
     results.source["file"] = items[0].file
     return results
 

@@ -38,18 +38,21 @@ def read_results(path: str, role: Role, score_field: str | None, wanted_filter: 
     return read(records, role, score_field, wanted_filter)
 
 
-def results_of_samples(records: list[Record], role: Role, field: str | None, wanted: str | None) -> Sets:
-    samples, filter_used = one_filter(records, wanted)
-    rows, metric = as_results(samples, field)
+def results_of_samples(samples: list[Record], filter_used: str | None, score_field: str | None) -> Results:
+    rows, metric = as_results(samples, score_field)
     results = _results(rows, {field: field for field in rows[0].value}, [])
     columns = {"id": "doc_id"} | ({"score": metric} if metric else {})
     if has_values(results.log_likelihood):
         columns["logLikelihood"] = "filtered_resps"
     results.source.update({"columns": columns, "filter": filter_used})
-    return {role: results._replace(from_harness=True)}
+    return results._replace(from_harness=True)
 
 
-def _results_of_plan(records: list[Record], role: Role, score_field: str | None, _: object) -> Sets:
+def _sets_of_samples(records: list[Record], role: Role, score_field: str | None, wanted: str | None) -> Sets:
+    return {role: results_of_samples(*one_filter(records, wanted), score_field)}
+
+
+def _sets_of_plan(records: list[Record], role: Role, score_field: str | None, _: object) -> Sets:
     return results_by_set(scored_plan(records).items, role, score_field)
 
 
@@ -72,7 +75,7 @@ def results_by_set(records: list[Record], role: Role, field: str | None = None, 
 
 
 # Whether a file's first record is of this format, and the reader of all. The first that fits is used.
-FORMATS = ((is_sample, results_of_samples), (is_plan, _results_of_plan), (lambda value: True, results_by_set))
+FORMATS = ((is_sample, _sets_of_samples), (is_plan, _sets_of_plan), (lambda value: True, results_by_set))
 
 
 def _split(records: Sequence[Record], key: str, role: Role) -> dict[Role, Sequence[Record]]:

@@ -92,7 +92,9 @@ class NearFinder:
 
     def confirm(self, candidate: Candidate, leads: list[Lead]) -> None:
         words = candidate.document.words
-        leads = [lead for lead in leads if candidate.partial or not self.items.is_leaked(lead[0], candidate)]
+        if not candidate.partial:
+            leaked = {item for item in {item for item, _ in leads} if self.items.is_leaked(item, candidate)}
+            leads = [lead for lead in leads if lead[0] not in leaked]
         for item, terms, places in self.surroundings(words, leads):
             if near := compare(self.profiles, item, terms):
                 similarity, kind, (start, end) = near
