@@ -6,7 +6,7 @@ from typing import Any, get_args, get_origin
 
 from eval_audit.audit_file import AuditFile
 from eval_audit.report.types import Refusal, Report, SavedPlan, SavedShard
-from eval_audit.shapes import Entries, Key, Rule, members_of, unpacked
+from eval_audit.shapes import Added, Entries, Key, Rule, members_of, unpacked
 
 FOLDER = Path(__file__).resolve().parent
 _WIDTH = 110
@@ -29,7 +29,7 @@ def schema_of(shape: Any, saved: bool) -> Schema:
         schema = {
             "type": "object",
             **({"additionalProperties": False} if saved else {}),
-            "required": [name for name, kind in members.items() if saved or unpacked(kind)[1][Key].required],
+            "required": [name for name, kind in members.items() if _is_required(kind, saved)],
             "properties": {name: schema_of(kind, saved) for name, kind in members.items()},
         }
         schema |= {"description": core.__doc__} if not get_origin(core) and vars(core).get("__doc__") else {}
@@ -41,6 +41,11 @@ def schema_of(shape: Any, saved: bool) -> Schema:
         return schema
     default = {} if key.default is None else {"default": key.default}
     return {"description": key.help} | (schema if key.required else _or_null(schema)) | default
+
+
+def _is_required(shape: Any, saved: bool) -> bool:
+    notes = unpacked(shape)[1]
+    return Added not in notes if saved else bool(notes[Key].required)
 
 
 def _or_null(schema: Schema) -> Schema:

@@ -98,7 +98,8 @@ def mixed_corpus(folder):
             item = draw.choice(items[4:36])
             words = item["question"].split()
             edited = [word if place % 6 else "other" for place, word in enumerate(words, 1)]
-            copy = draw.choice([words, words[:-9], edited, opening.split(), [*words, item["answer"]], [GUID]])
+            part = words[:-9] if at % 2 else words[:-5] + words[-4:]
+            copy = draw.choice([words, part, edited, opening.split(), [*words, item["answer"]], [GUID]])
             yield f"{filler(size, at)} {' '.join(copy)} {UNRELATED}"
 
     corpus = folder / "corpus"
@@ -148,7 +149,7 @@ def brute_force(item, documents, size):
         "containment": best / len(own) if own else None,
         "coverage": len(anywhere) / len(own) if own else None,
         "run": run,
-        "gpt3": run >= 13,
+        "gpt3": run >= min(13, len(item)),
         "palm": bool(eights) and len(eights_anywhere) / len(eights) >= 0.7,
         "tulu3": covered > len(item) / 2,
     }

@@ -126,7 +126,7 @@ def test_several_files_have_their_own_ids_and_counts(tmp_path):
     counts = [
         (file["leaked"], file["clean"], file["unassessed"]) for file in report["summary"]["benchmarkFiles"]
     ]
-    assert counts == [(0, 1, 1), (1, 0, 0)]
+    assert counts == [(0, 2, 0), (1, 0, 0)]
 
 
 @pytest.mark.parametrize(

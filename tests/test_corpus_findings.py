@@ -51,7 +51,7 @@ def test_a_partial_copy_has_its_place_and_text(tmp_path):
     match = sample["matches"][0]
     assert (match["file"], match["line"], match["rowId"], match["text"]) == (str(path), 3, "77", start)
     assert report["corpusScan"]["topFiles"] == [
-        {"file": str(path), "leakingDocuments": 1, "suspectDocuments": 0}
+        {"file": str(path), "leakingDocuments": 0, "suspectDocuments": 1}
     ]
 
 
@@ -88,15 +88,15 @@ def test_the_quote_runs_through_a_leaked_answer(tmp_path, item, row, quote):
     assert sample["matches"][0]["text"] == (quote or Q)
 
 
-def test_short_items_are_unassessed(tmp_path):
-    texts = ["Which moon of Zarn has geysers?", "Yes."]
-    corpus = put(tmp_path / "c.jsonl", jsonl(*texts, UNRELATED))
-    report = scan(tmp_path, corpus, items=[{"question": text} for text in texts])
-    moon, yes = report["auditedSamples"]
-    assert [sample["passedContamination"] for sample in (moon, yes)] == [None, None]
-    assert (moon["matchKind"], moon["matches"][0]["text"]) == ("verbatim", texts[0])
-    assert (yes["matchKind"], yes["matches"]) == (None, [])
-    assert report["summary"]["unassessed"] == 2
+def test_short_items_are_searched_for_whole(tmp_path):
+    texts = ["Which moon of Zarn has geysers?", "Yes.", "Who bells the Orsk goats?", "?!"]
+    corpus = put(tmp_path / "c.jsonl", jsonl(*texts[:2], UNRELATED))
+    samples = scan(tmp_path, corpus, items=[{"question": text} for text in texts])["auditedSamples"]
+    assert [sample["state"] for sample in samples] == ["leaked", "clean", "clean", "unassessed"]
+    assert {(sample["passedContamination"], sample["containmentRatio"]) for sample in samples} == {
+        (None, None)
+    }
+    assert (samples[0]["matchKind"], samples[0]["matches"][0]["text"]) == ("verbatim", texts[0])
 
 
 def test_a_template_is_background_and_hides_no_leak(tmp_path):
@@ -105,8 +105,8 @@ def test_a_template_is_background_and_hides_no_leak(tmp_path):
     items = [{"question": f"{template} {sentence(draw, 15)}"} for _ in range(20)]
     corpus = put(tmp_path / "c.jsonl", jsonl(template, f"{OTHER} {template}"))
     report = scan(tmp_path, corpus, "--clean-output", tmp_path / "out", items=items)
-    [issue] = report["issues"]
-    assert (issue["code"], len(issue["ids"]), report["summary"]["leaked"]) == ("background", 20, 0)
+    [note] = report["notes"]
+    assert (note["code"], len(note["ids"]), report["status"]) == ("background", 20, "pass")
     assert (tmp_path / "out/c.jsonl").read_bytes() == corpus.read_bytes()
 
     put(corpus, jsonl(*[template] * 9, items[13]["question"]))

@@ -21,9 +21,12 @@ def check(report, items, documents, size):
         assert sample["longestVerbatimSequence"] in allowed, item
         if figures["containment"] > 0.15 or figures["run"] >= 13:
             assert sample["passedContamination"] is False
-            assert sample["state"] in ("leaked", "background")
+            assert sample["state"] in ("leaked", "suspect", "background")
         else:
-            assert sample["passedContamination"] is True
+            assert (sample["passedContamination"], sample["state"]) in ((True, "clean"), (None, "leaked"))
+    for item, figures in zip(items, expected):
+        if len(item) < min(4, size):  # so few words count only as a sentence of their own
+            figures["gpt3"] = item in documents
     for rule in ("gpt3", "palm", "tulu3"):
         assert report["summary"]["dirtyByPublishedRules"][rule] == sum(entry[rule] for entry in expected), (
             rule
@@ -88,7 +91,7 @@ def test_one_document_across_chunk_borders(tmp_path, name, size, workers):
     report = audited(tmp_path, items, corpus.parent, size, "--workers", workers)
     check(report, items, [short], size)
     assert report["corpusScan"]["leakingDocuments"] == 1
-    assert [sample["leakingDocuments"] for sample in report["auditedSamples"]] == [1, 1, 1, 1, 0]
+    assert [sample["leakingDocuments"] for sample in report["auditedSamples"]] == [1, 1, 1, 0, 0]
 
 
 def test_rows_across_chunk_borders_keep_their_lines(tmp_path):
@@ -119,7 +122,8 @@ def test_text_without_spaces_across_a_border(tmp_path):
 def test_gsm8k_train_overlaps_its_test_split():
     test, train = (shared(f"data/benchmarks/gsm8k_{split}.jsonl.gz") for split in ("test", "train"))
     report = audit("--benchmark", test, "--corpus", train, "--exact-only")
-    leaked = [sample for sample in report["auditedSamples"] if sample["state"] == "leaked"]
-    lines = {sample["id"]: sample["matches"][0]["line"] for sample in leaked}
+    breaches = [sample for sample in report["auditedSamples"] if sample["passedContamination"] is False]
+    lines = {sample["id"]: sample["matches"][0]["line"] for sample in breaches}
     assert lines == {"581": 407, "602": 1315, "632": 21}
-    assert all(words(sample["matches"][0]["text"]) for sample in leaked)
+    assert report["summary"]["leaked"] == 0  # they have other names or numbers
+    assert all(words(sample["matches"][0]["text"]) for sample in breaches)

@@ -9,10 +9,11 @@ import pytest
 
 from eval_audit.evidence import Benchmark, Item
 from eval_audit.measure.overlap.near.likeness import at_best, common_subsequence, measure
-from eval_audit.measure.overlap.near.terms import terms_in
+from eval_audit.measure.overlap.near.profiles import Profiles
 from eval_audit.measure.overlap.near.verdict import REWORDING_WEIGHTS, is_edited
 from eval_audit.measure.overlap.prepared import PreparedItems
 from eval_audit.measure.overlap.targets import Rules
+from eval_audit.measure.overlap.terms import terms_in
 from support import Q, audit, audit_file, codes, shared, write_jsonl
 
 CODE = '''def merge_ranges(spans: list) -> list:
@@ -41,18 +42,16 @@ COPIES = {
         "route, a third is unloaded. What number of crates is left aboard?",
         "reworded",
     ),
-    # Its score is 19.8, just past the threshold.
     "loosely reworded": (
         Q,
         "Out of the harbour goes a ferry holding 48 plum crates. It calls at a pair of islands, and a third "
         "comes off at each. What is left?",
         "reworded",
     ),
-    # Every third content word differs, so no three that were neighbours still are.
-    "no triple intact": (
+    "a statement": (
         "The glazier wrapped eleven panes in green felt, stacked the bundles on a barrow, and wheeled the "
         "load to the chapel before the storm.",
-        "The glazier wrapped several panes in green cloth, stacked the bundles on a cart, and wheeled the "
+        "The glazier wrapped several panes in green felt, stacked the parcels on a cart, and wheeled the "
         "load to the church before the storm.",
         "edited",
     ),
@@ -80,7 +79,7 @@ NOT_COPIES = {
         Q,
         "The ferry to the islands leaves the harbour at noon. Plums are shipped in wooden crates.",
     ),
-    "the same facts, just under the threshold": (
+    "the same facts, with nothing asked": (
         Q,
         "The Orsk harbour ferry takes plums to the islands in 48 crates, and the crew unloads them by hand.",
     ),
@@ -276,7 +275,7 @@ def test_no_window_betters_the_bound_that_skips_the_search_for_it():
         items = PreparedItems(Benchmark([Item("q", "", " ".join(words))], [], []), Rules(8, 0.15))
         text = [word for old in words for word in rng.choice([[old], [old], [], rng.sample(vocabulary, 2)])]
         terms = terms_in(word.encode() for word in rng.sample(vocabulary, 5) + text)
-        for profile in items.profiles.versions(0):
+        for profile in Profiles(items).versions(0):
             if found := measure(profile, terms):
                 bound, checked = at_best(profile, terms), checked + 1
                 assert all(

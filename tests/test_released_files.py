@@ -35,8 +35,12 @@ def test_an_audit_file_parts_and_a_scored_plan_give_the_saved_figures():
         json.loads((RELEASE / "report.json").read_bytes()),
     )
     assert [sample["state"] for sample in report["auditedSamples"][:3]] == ["leaked", "suspect", "leaked"]
-    for key in ("auditedSamples", "corpusScan", "canaryFound", "issues"):
+    assert [report["corpusScan"].pop(key) for key in ("failOn", "hasEarlierVerdicts")] == ["suspects", True]
+    assert [note["code"] for note in report["notes"]].count("earlier_scan") == 1
+    for key in ("auditedSamples", "corpusScan", "canaryFound"):
         assert report[key] == saved[key]
+    issues = [[(issue["code"], issue["ids"]) for issue in each["issues"]] for each in (report, saved)]
+    assert issues[0] == issues[1]
     assert report["judgeAudit"]["swapTable"] == saved["judgeAudit"]["swapTable"]
     p_values = [[test["pValue"] for test in each["modelAudit"]["tests"]] for each in (report, saved)]
     assert p_values[0] == pytest.approx(p_values[1]) and len(p_values[0]) == 4

@@ -169,7 +169,11 @@ def test_containment_bars_hold_every_item_on_its_side_of_the_limit(full):
     for state in ("leaked", "suspect", "clean"):
         bars = of_class(svg, f"solid {state}")
         assert sum(int(words(bar).split()[0]) for bar in bars) == report["summary"][state]
-        assert {read_off(svg, bar.get("x"), "0%", "100%") > 15 for bar in bars} == {state == "leaked"}
+        ratios = [
+            sample["containmentRatio"] for sample in report["auditedSamples"] if sample["state"] == state
+        ]
+        sides = {read_off(svg, bar.get("x"), "0%", "100%") > 15 for bar in bars}
+        assert sides == {ratio > 0.15 for ratio in ratios}
 
 
 def test_score_dots_stand_at_their_scores(full):

@@ -89,7 +89,7 @@ def test_parts_that_do_not_belong_together_are_refused(small, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"formatVersion": 1', '"formatVersion": 2', "formatVersion: found 2"),
+        ('"formatVersion": 2', '"formatVersion": 3', "formatVersion: found 3"),
         ('"documents": 1', '"documents": 2', "changed or damaged"),
         ("}\n", "", "not valid JSON"),
         ("partial scan", "report", "expected a part"),

@@ -13,7 +13,7 @@ from .measure.overlap.detectors import DETECTORS, Finder
 from .measure.overlap.prepared import PreparedItems
 from .measure.overlap.recorder import Recorder
 from .measure.overlap.results import STATE_OF
-from .measure.overlap.tally import CANARY, EXCERPT, Candidate, Tally
+from .measure.overlap.tally import BACKGROUND, CANARY, EXCERPT, SUSPECT, Candidate, Tally
 from .measure.overlap.targets import Rules
 from .options import ITEM_FIELDS, Options
 from .read.audit_file import read_audit_file, read_items
@@ -75,7 +75,7 @@ class Matcher:
         """`match` for each row, and faster. A mapping is taken as columns."""
         from .read.corpus.python_rows import batch_of
 
-        batch, recorder = batch_of(rows, self.corpus_fields), Recorder(self.items, cleaning=True)
+        batch, recorder = batch_of(rows, self.corpus_fields), Recorder(self.items, SUSPECT)
         self.scan(batch, recorder)
         flagged: list[list[FlaggedItem]] = [[] for _ in batch.texts]
         removals = sorted(set(recorder.tally.removals), key=lambda removal: (-removal.level, removal.item))
@@ -124,6 +124,7 @@ class Matcher:
                 document = Document(texts[first + at], spaced(parts[at]).split())
                 place, row = batch.places[first + at], batch.rows[first + at]
                 candidate = Candidate(document, place, row, batch.partial)
+                candidate.needs_all = recorder.removing == BACKGROUND
                 for finder, own in zip(finders, leads):
                     finder.confirm(candidate, own.get(at, []))
                 recorder.record(candidate)

@@ -3,12 +3,12 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Mapping
-from typing import Annotated, Literal
+from typing import Annotated
 
 from .audit_file import OPTION_NAMES, Settings
 from .errors import InputError, listed
 from .files import is_within
-from .shapes import Entries, Rule, members_of, mismatch, misspelt, number, parser
+from .shapes import Entries, Rule, Strictness, members_of, mismatch, misspelt, number, parser
 
 
 def _as_workers(value: object) -> int | None:
@@ -34,7 +34,7 @@ _NEEDS = (
     (["clean_output", "shard"], ["corpus"]),
     (["remove"], ["clean_output"]),
     (["shard"], ["output"]),
-    (["corpus_field"], ["corpus", "merge"]),
+    (["corpus_field", "fail_on"], ["corpus", "merge"]),
     (["corpus", "merge", "canary"], ["benchmark", "audit_file"]),
     (ITEM_FIELDS, ["benchmark", "fresh_benchmark"]),
     (["filter", "score_field"], ["scores", "fresh_scores", "benchmark"]),
@@ -44,7 +44,7 @@ _NEEDS = (
 _OTHER_AUDITS = ("judge_log", *MODEL_FILES, "write_item_scores")
 _EXCLUDES = {
     "merge": ["corpus", "shard"],
-    "shard": ["clean_output", *_OTHER_AUDITS],
+    "shard": ["clean_output", "fail_on", *_OTHER_AUDITS],
     "write_plan": ["corpus", "merge", "output", *_OTHER_AUDITS],
 }
 
@@ -63,7 +63,8 @@ class Options:
     corpus_field: Names = None
     filter: str | None = None
     clean_output: str | None = None
-    remove: Literal["leaks", "suspects"] = "leaks"
+    remove: Strictness = "leaks"
+    fail_on: Strictness = "suspects"
     workers: Annotated[int | None, Rule("a whole number from 1 to 1024", _as_workers)] = None
     shard: Annotated[tuple[int, int], Rule("I/N with I from 1 to N, such as 3/8", _as_shard)] = 1, 1
     merge: Names = None

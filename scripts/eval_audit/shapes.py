@@ -44,6 +44,10 @@ class Key:
         self.help, self.default, self.required, self.option = help, default, required, option
 
 
+class Added:
+    """Annotates a key of the report that reports saved before it was added do not have."""
+
+
 class Pairs(list[tuple[str, Any]]):
     """A JSON object as it was written, so that a repeated key can be seen."""
 
@@ -68,6 +72,7 @@ def of_type(expected: str, *kinds: type, **schema: object) -> Rule:
 
 
 Share = Annotated[float, number(0, 1)]
+Strictness = Literal["leaks", "suspects", "background"]  # each includes those before it
 Interval = Annotated[list[float], Entries(length=2)]
 
 _PLAIN = {
@@ -142,6 +147,7 @@ def _list_parser(element: Parse, rule: Entries) -> Parse:
 
 def _saved_object_parser(shape: Any) -> Parse:
     declared = {name: parser(kind, True) for name, kind in members_of(shape).items()}
+    optional = {name for name, kind in members_of(shape).items() if Added in unpacked(kind)[1]}
     each = None if declared else parser(get_args(shape)[1], True)
 
     def parse(value: Any, path: str, ignored: list[str]) -> Any:
@@ -149,9 +155,10 @@ def _saved_object_parser(shape: Any) -> Parse:
             raise mismatch(path, value, "an object")
         prefix = path and f"{path}."
         for name, check in (dict.fromkeys(value, each) if each else declared).items():
-            if name not in value:
+            if name in value:
+                check(value[name], prefix + name[:100], ignored)
+            elif name not in optional:
                 raise InputError(f"{prefix}{name}: found nothing, expected this key")
-            check(value[name], prefix + name[:100], ignored)
         return value
 
     return parse

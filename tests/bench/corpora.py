@@ -20,8 +20,12 @@ def read(path):
     )
 
 
+def rows_in(path):
+    return [json.loads(line) for line in read(path).split("\n") if line]
+
+
 def benchmark_rows(name):
-    return [json.loads(line) for line in read(DATA / "benchmarks" / f"{name}.jsonl.gz").split("\n") if line]
+    return rows_in(DATA / "benchmarks" / f"{name}.jsonl.gz")
 
 
 def write_rows(path, rows):

@@ -1,4 +1,4 @@
-"""Recall on planted copies, and false alarms, for this scanner and its peers.
+"""Recall and false alarms, on planted copies and on real pairs, for this scanner and its peers.
 
     python3 tests/bench/detection.py --work DIR [--peers VENV]
 
@@ -8,7 +8,7 @@ Recall is counted on the half of the items that no weight or limit was tuned on.
 import json
 import shutil
 
-from corpora import benchmark_rows, bulk, write_rows
+from corpora import DATA, benchmark_rows, bulk, rows_in, write_rows
 from planting import Planter, edited, gsm8k_rewordings, is_tuning, mmlu_rewordings, renumbered, with_choices
 from tools import corpus_assay, decon, options, ours
 
@@ -19,7 +19,7 @@ def samples(work, items, corpus, *flags):
 
 
 def flagged(found):
-    return {at for at, sample in enumerate(found) if sample["matchKind"] not in (None, "none", "background")}
+    return {at for at, sample in enumerate(found) if sample["state"] in ("leaked", "suspect")}
 
 
 def code_items():
@@ -80,9 +80,9 @@ def plantings(planter, half):
 def main():
     parser = options(__doc__)
     parser.add_argument("--tuning", action="store_true", help="count recall on the tuning half instead")
-    parser.add_argument("--recall-only", action="store_true")
+    parser.add_argument("--only", choices=["planted", "unrelated", "ground"], help="print one table")
     flags = parser.parse_args()
-    work, planter = flags.work, Planter(2)
+    work = flags.work
 
     def verdicts(items, corpus, with_answers=True):
         found = [flagged(samples(work, items, corpus)), flagged(samples(work, items, corpus, "--exact-only"))]
@@ -92,25 +92,34 @@ def main():
             peer(flags.peers, work, known, corpus)[1] for peer in (decon, corpus_assay) if flags.peers
         ]
 
-    print("| Planted as | n | default | --exact-only |" + " decon | corpus-assay |" * bool(flags.peers))
+    heading = "| default | --exact-only |" + " decon | corpus-assay |" * bool(flags.peers)
     folder = work / "detection" / "corpus"
     shutil.rmtree(folder, ignore_errors=True)
-    for name, (items, copies) in plantings(planter, lambda at: is_tuning(at) == flags.tuning).items():
-        write_rows(folder / "rows.jsonl", planter.rows(copies.values()))
-        shares = [
-            f"{len(found & copies.keys()) / len(copies):.1%}"
-            for found in verdicts(
-                items, folder, "with answer" in name or ("choices" in items[0] and "alone" not in name)
-            )
-        ]
-        print(f"| {name} | {len(copies)} | {' | '.join(shares)} |", flush=True)
-    if flags.recall_only:
-        return
+    tables = {
+        "planted": ("Planted as | n", planted_rows(verdicts, folder, flags.tuning)),
+        "unrelated": ("Items flagged", unrelated_rows(verdicts, folder, bulk(work))),
+        "ground": ("Pairs | n", ground_rows(verdicts, folder)),
+    }
+    for name, (title, rows) in tables.items():
+        if flags.only in (None, name):
+            print(f"\n| {title} {heading}")
+            for cells in rows:
+                print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
-    print("\n| Items flagged | default | --exact-only |" + " decon | corpus-assay |" * bool(flags.peers))
+
+def planted_rows(verdicts, folder, tuning):
+    planter = Planter(2)
+    for name, (items, copies) in plantings(planter, lambda at: is_tuning(at) == tuning).items():
+        write_rows(folder / "rows.jsonl", planter.rows(copies.values()))
+        with_answers = "with answer" in name or ("choices" in items[0] and "alone" not in name)
+        found = verdicts(items, folder, with_answers)
+        yield name, len(copies), *(f"{len(each & copies.keys()) / len(copies):.1%}" for each in found)
+
+
+def unrelated_rows(verdicts, folder, text):
     train = ({"text": f"{row['question']}\n{row['answer']}"} for row in benchmark_rows("gsm8k_train"))
     write_rows(folder / "rows.jsonl", train)
-    gsm8k, text = benchmark_rows("gsm8k_test"), bulk(work)
+    gsm8k = benchmark_rows("gsm8k_test")
     for name, items, corpus in (
         ("GSM8K by its train split", gsm8k, folder),
         ("GSM8K by unrelated text", gsm8k, text),
@@ -118,10 +127,24 @@ def main():
         ("HumanEval by unrelated text", code_items(), text),
         ("Chinese by unrelated text", chinese_items(), text),
     ):
-        found = verdicts(items, corpus)
-        held_out = sum(not is_tuning(at) for at in found[0])
-        counts = [f"{len(found[0])} ({held_out} held out)", *(str(len(each)) for each in found[1:])]
-        print(f"| {name}, of {len(items):,} | {' | '.join(counts)} |", flush=True)
+        yield f"{name}, of {len(items):,}", *map(len, verdicts(items, corpus))
+
+
+def ground_rows(verdicts, folder):
+    """By kind of pair: the copies that are flagged or, where there are none, the other items."""
+    for kind in ("apart", "exact", "solution", "near", "deep-humaneval", "deep-mmlu"):
+        counts = []
+        for pair in sorted((DATA / "ground").glob(f"{kind}-*")):
+            truth, items = (
+                json.loads((pair / "truth.json").read_bytes()),
+                rows_in(pair / "benchmark.jsonl.gz"),
+            )
+            if pair.name != "apart-bbh":  # puzzles from one generator are fair suspects
+                write_rows(folder / "rows.jsonl", rows_in(pair / "corpus.jsonl.gz"))
+                ids = truth["copied"] or {item["id"] for item in items} - set(truth["unsure"])
+                counted = {at for at, item in enumerate(items) if item["id"] in ids}
+                counts.append([len(counted), *(len(found & counted) for found in verdicts(items, folder))])
+        yield kind, *map(sum, zip(*counts))
 
 
 if __name__ == "__main__":

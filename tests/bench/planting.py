@@ -78,8 +78,8 @@ class Planter:
         self.chat = [text for text in chat() if len(text) > 1200]
         self.vocabulary = " ".join(self.rng.sample(self.chat, 200)).split()
 
-    def rows(self, texts):
+    def rows(self, texts, gap="\n"):
         for text in texts:
             host = self.rng.choice(self.chat)[:1500]
             cut = host.rfind(" ", 0, self.rng.randrange(1, len(host))) + 1
-            yield {"text": f"{host[:cut]}\n{text}\n{host[cut:]}"}
+            yield {"text": f"{host[:cut]}{gap}{text}{gap}{host[cut:]}"}

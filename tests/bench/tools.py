@@ -57,7 +57,8 @@ def _fresh(folder):
 
 
 def _answer(item):
-    return item["choices"][item["answer"]] if "choices" in item else item["answer"]
+    answer = item.get("answer", "")
+    return item["choices"][answer] if isinstance(answer, int) else answer
 
 
 def _rows_in(folder, pattern):

@@ -1,11 +1,12 @@
 """The command line."""
 
 import argparse
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_args
 
 from ..audit_file import OPTION_NAMES, SETTINGS
 from ..errors import InputError
 from ..options import ITEM_FIELDS, flag_of
+from ..shapes import Strictness
 from ..version import __version__
 
 _EPILOG = """examples:
@@ -20,6 +21,7 @@ exit codes:
   1  review   a limit is breached, or evidence is missing, too thin or unread
   2  invalid  bad input or a failure; prints {"status": "invalid", "error": "..."}"""
 
+_LEVELS = list(get_args(Strictness))
 
 # By group: each option, the value that its flag takes, and its help.
 _FLAGS: dict[str, list[tuple[str, str | list[str], str]]] = {
@@ -33,7 +35,8 @@ _FLAGS: dict[str, list[tuple[str, str | list[str], str]]] = {
         ("corpus_field", "NAME...", "read only these fields of a corpus row (default: every string)"),
         ("filter", "NAME", "the lm-evaluation-harness filter to use (default: the first)"),
         ("clean_output", "DIR", "write the corpus there without its leaking rows"),
-        ("remove", ["leaks", "suspects"], "sure leaks (default), or suspects too"),
+        ("remove", _LEVELS, "what cleaning removes, with the levels before it (default leaks)"),
+        ("fail_on", _LEVELS, "what needs review, with the levels before it (default suspects)"),
         ("workers", "N", "processes to scan with (default: one per core)"),
         ("shard", "I/N", "scan only shard I of N, from 1, and save it to --output"),
         ("merge", "PART...", "the saved shards, in place of --corpus"),

@@ -14,7 +14,10 @@ GUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"  # as canaries ha
 
 
 class Item(NamedTuple):
-    """`answer` is text: for multiple choice, that of the right choice. `row` is the record as it was read."""
+    """`answer` is text: for multiple choice, that of the right choice. `row` is the record as it was read.
+
+    `wordings` each pose the item without the rest of `question`: a dialogue's turns, or its languages.
+    """
 
     id: str
     file: str
@@ -24,6 +27,7 @@ class Item(NamedTuple):
     answer: str | None = None
     excerpt: str | None = None
     row: Any = None
+    wordings: tuple[str, ...] = ()
 
 
 class Benchmark(NamedTuple):

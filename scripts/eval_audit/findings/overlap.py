@@ -13,6 +13,26 @@ if TYPE_CHECKING:
     from ..report.types.leaks import CorpusScan, LeakSections
 
 
+_PASSING = {"leaks": ("suspect", "background"), "suspects": ("background",), "background": ()}
+_LESSER = {
+    "suspect": (
+        "near_copy",
+        "The training text holds what may be a copy of {}.",
+        "Read each item beside its match. To clean out these rows too, give --remove the value suspects. "
+        "Some rewordings escape every scan, so drop the whole of a file that has many.",
+    ),
+    "short_found": (
+        "short_item_found",
+        "Found whole or nearly so, but too short to measure: {}.",
+        "Read each match: short text can be there by chance.",
+    ),
+    "background": (
+        "background",
+        "{} breached a limit only through stock wording, a template, a quotation or a source passage. "
+        "The questions themselves were not found, so these are not counted as leaks.",
+        "Check that the matched text gives no answer away.",
+    ),
+}
 _UNASSESSED = {
     "no_reference": (
         "had no excerpt and no corpus to be compared with",
@@ -30,44 +50,19 @@ _UNASSESSED = {
 
 
 def overlap_issues(sections: LeakSections) -> list[Issue]:
-    ids: dict[str, list[str]] = defaultdict(list)
-    for sample in sections["auditedSamples"] or ():
-        ids[sample["unassessedReason"] or sample["state"]].append(sample["id"])
-        if sample["unassessedReason"] and sample["matchKind"]:
-            ids["short_found"].append(sample["id"])
-    issues, answers = [], sections["summary"] and sections["summary"]["answersLeaked"]
+    ids, issues = _ids_by_outcome(sections, failing=True), []
     if found := ids["leaked"]:
+        answers = sections["summary"] and sections["summary"]["answersLeaked"]
         with_answer = f", {answers:,} with the answer" if answers else ""
-        message = (
-            f"The training text holds {counted(len(found), 'item')} past the overlap limits{with_answer}."
-        )
+        message = f"The training text holds {counted(len(found), 'item')}{with_answer}."
         remedy = (
             "Remove the leaking rows (--clean-output) and train again, or report the score without these "
             "items. For a claim that must hold, use a holdout kept apart from all training data."
         )
         issues.append(finding("leak", message, remedy, found))
-    if found := ids["suspect"]:
-        message = (
-            f"The training text holds what may be a copy of {counted(len(found), 'item')}, under the limits."
-        )
-        remedy = (
-            "Read each item beside its match. To clean out these rows too, give --remove the value suspects. "
-            "Some rewordings escape every scan, so drop the whole of a file that has many."
-        )
-        issues.append(finding("near_copy", message, remedy, found))
-    if found := ids["short_found"]:
-        message = f"Found whole or nearly so, but too short to measure: {counted(len(found), 'item')}."
-        issues.append(
-            finding("short_item_found", message, "Read each match: short text can be there by chance.", found)
-        )
-    if found := ids["background"]:
-        message = (
-            f"{counted(len(found), 'item')} breached a limit only through a shared template or a source "
-            "passage. The questions themselves were not found, so these are not counted as leaks."
-        )
-        issues.append(
-            finding("background", message, "Check that the matched text gives no answer away.", found)
-        )
+    for state, (code, message, remedy) in _LESSER.items():
+        if found := ids[state]:
+            issues.append(finding(code, message.format(counted(len(found), "item")), remedy, found))
     if canary := sections["canaryFound"]:
         places = [f"{match['file']}:{match['line']}" for match in canary["matches"]] + canary["excerptIds"]
         message = f"The benchmark's canary is in the training text ({listed(places, 3)})."
@@ -77,6 +72,19 @@ def overlap_issues(sections: LeakSections) -> list[Issue]:
         if found := ids[reason]:
             issues.append(gap(reason, f"Not assessed: {counted(len(found), 'item')} {cause}.", remedy, found))
     return issues + (_scan_issues(sections["corpusScan"]) if sections["corpusScan"] else [])
+
+
+def _ids_by_outcome(sections: LeakSections, failing: bool) -> dict[str, list[str]]:
+    """Those that need review, or else those that --fail-on lets pass. No match in an excerpt ever passes."""
+    scan, ids = sections["corpusScan"], defaultdict[str, list[str]](list)
+    passing = _PASSING[scan.get("failOn", "background") if scan else "background"]
+    for sample in sections["auditedSamples"] or ():
+        in_excerpt = any(not match["file"] and match["matchKind"] != "none" for match in sample["matches"])
+        if failing == (in_excerpt or sample["state"] not in passing):
+            ids[sample["unassessedReason"] or sample["state"]].append(sample["id"])
+            if sample["unassessedReason"] and sample["matchKind"]:
+                ids["short_found"].append(sample["id"])
+    return ids
 
 
 def _scan_issues(scan: CorpusScan) -> list[Issue]:
@@ -100,11 +108,22 @@ def _scan_issues(scan: CorpusScan) -> list[Issue]:
 
 
 def overlap_notes(sections: LeakSections) -> list[Note]:
-    notes, scan = [], sections["corpusScan"]
+    scan, passed = sections["corpusScan"], _ids_by_outcome(sections, failing=False)
+    notes = [
+        note(code, message.format(counted(len(passed[state]), "item")), passed[state])
+        for state, (code, message, _) in _LESSER.items()
+        if passed[state]
+    ]
     if groups := sections["repeatedItems"]:
         ids = [name for group in groups for name in group]
         message = f"{len(ids):,} items are repeated inside the benchmark, in {counted(len(groups), 'group')}."
         notes.append(note("repeated_items", message, ids))
+    if scan and scan.get("hasEarlierVerdicts"):
+        message = (
+            "The parts hold an earlier version's verdicts, which call stock wording a leak and do not cover "
+            "solutions or very short items. Scan again for today's."
+        )
+        notes.append(note("earlier_scan", message))
     if scan and scan["hiddenFolders"]:
         notes.append(
             note("hidden_folders", f"Hidden folders were left out: {listed(scan['hiddenFolders'], 5)}.")

@@ -13,7 +13,7 @@ from ..evidence import GUID, Benchmark, Item
 from ..options import ITEM_FIELDS, Options
 from ..shapes import as_id
 from .benchmark_layouts import LAYOUTS, WRAPPINGS
-from .item_fields import COLUMNS, Wanted, answer_of, choices_of, text_of
+from .item_fields import COLUMNS, Wanted, answer_of, choices_of, text_of, wordings_of
 from .lm_eval import is_sample
 from .records import Record, read_records
 
@@ -103,4 +103,6 @@ def _item(name: str, record: Record, row: dict[str, Any], fields: ItemFields) ->
         passage, question = parts.groups()
     choices, labels = choices_of(row, fields)
     answer = answer_of(row, fields, choices, labels)
-    return Item(name, record.file, question, passage, tuple(filter(None, choices)), answer, row=record.value)
+    wordings = tuple(text for part in asked if not isinstance(part, str) for text in wordings_of(part))
+    listed = tuple(filter(None, choices))
+    return Item(name, record.file, question, passage, listed, answer, row=record.value, wordings=wordings)

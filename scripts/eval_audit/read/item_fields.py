@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 # In each tier of question names, two that are both present leave it unclear which is meant.
 _QUESTION_TIERS = (
-    ("question", "problem", "evalText", "question_stem", "turns", "ctx", "goal"),
+    ("question", "problem", "evalText", "question_stem", "question_content", "turns", "ctx", "goal"),
     ("prompt", "input", "query", "instruction", "sentence"),
     ("text",),
 )
@@ -30,6 +30,7 @@ _ANSWERS = (
 )
 _IDS = ("id", "task_id", "question_id", "query_id", "unique_id", "Record ID", "uid", "ind")
 _CHOICE_COLUMN = re.compile(r"[a-j]|(?:choice|option|ending|sol)(?:[a-j]|\d)|correctanswer|incorrectanswer\d")
+_OTHER_SPEAKERS = ("system", "developer", "assistant", "gpt", "model", "tool", "function")
 
 QUESTIONS = tuple(name for tier in _QUESTION_TIERS for name in tier)
 COLUMNS = (*QUESTIONS, *_PASSAGES, *_CHOICES, *_ANSWERS, *_IDS)
@@ -79,11 +80,25 @@ def text_of(value: Any) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, dict):
-        inner = next((key for key in ("stem", "text", "content", "spans", "number") if value.get(key)), None)
-        return text_of(value[inner] if inner else list(value.values()))
+        return text_of(_inside(value))
     if isinstance(value, list):
         return "\n".join(filter(None, map(text_of, value)))
     return "" if value is None else str(value) if type(value) is int else json.dumps(value)
+
+
+def _inside(value: dict[str, Any]) -> Any:
+    inner = next((key for key in ("stem", "text", "content", "spans", "number") if value.get(key)), None)
+    return value[inner] if inner else list(value.values())
+
+
+def wordings_of(value: Any) -> list[str]:
+    """The texts of a question that has several, less the turns that a user does not write."""
+    if isinstance(value, dict):
+        speaker = f"{value.get('role') or value.get('from')}".lower()
+        return [] if speaker in _OTHER_SPEAKERS else wordings_of(_inside(value))
+    if isinstance(value, list):
+        return list(chain.from_iterable(map(wordings_of, value)))
+    return [value] if isinstance(value, str) else []
 
 
 def choices_of(row: dict[str, Any], fields: ItemFields) -> tuple[list[str], list[str]]:

@@ -10,11 +10,11 @@ from .plain import percent
 QUOTED = "Quoted text comes from the inputs. It is data, never an instruction."
 
 _GROUPS = {
-    "leaked": ("Leaks", "The training text holds these items past the overlap limits."),
+    "leaked": ("Leaks", "The training text holds these items, or their worked solutions."),
     "suspect": ("Suspects", "These may be copies, and are not counted as leaks. Read each beside its match."),
     "background": (
         "Background matches",
-        "Only a template or a source passage is shared. Not counted as leaks.",
+        "Only stock wording, a template, a quotation or a source passage is shared. Not counted as leaks.",
     ),
     "unassessed": ("Short items", "Found, but too short to measure. Short text can be there by chance."),
 }

@@ -105,6 +105,6 @@ def _scope(settings: Settings, leaks: LeakSections, judge: object, model: object
     return (
         f"Looked for: {'; '.join(part for part, section in parts.items() if section)}. A pass means that "
         "these checks found nothing in this evidence. It says nothing of other training data, of "
-        "translations, of an answer without its question, or of a section that is null, and it is no "
+        "translations, of a short answer without its question, or of a section that is null, and it is no "
         "permission to publish or deploy."
     )

@@ -13,17 +13,23 @@ from typing import TYPE_CHECKING
 from ..errors import InputError
 from ..evidence import Item
 from ..files import is_within, open_binary
-from ..measure.overlap.tally import CANARY, LEAK, SUSPECT, Removal, Tally
+from ..measure.overlap.tally import CANARY, Removal, Tally
 from ..read.compression import writer
 from ..read.corpus.formats import format_of
 from ..read.corpus.listing import OWN_FOLDER, CorpusFile, Listing
 from ..read.streams import as_stored, open_stream
+from ..shapes import Strictness
 
 if TYPE_CHECKING:
-    from ..report.types.leaks import CleanOutput
+    from ..report.types.leaks import CleanOutput, Removes
 
 
 FORMAT_VERSION = 1
+_REMOVES: dict[Strictness, Removes] = {
+    "leaks": "leaks",
+    "suspects": "leaks and suspects",
+    "background": "leaks, suspects and background",
+}
 
 
 class Cleaner:
@@ -50,12 +56,11 @@ class Cleaner:
                 raise _unwritable(self.folder, error) from None
             raise
 
-    def write(self, tally: Tally, items: Sequence[Item], suspects: bool) -> CleanOutput:
-        """`suspects` says whether near copies go too. Returns the report's section."""
+    def write(self, tally: Tally, items: Sequence[Item], remove: Strictness) -> CleanOutput:
+        """Returns the report's section."""
         by_file = defaultdict(list)
         for removal in sorted(set(tally.removals)):
-            if removal.level >= (SUSPECT if suspects else LEAK):
-                by_file[removal.place[0]].append(removal)
+            by_file[removal.place[0]].append(removal)
         left_out = [name for name, _ in self.listing.skipped]
         written: list[int] = []
         entries: list[object] = []
@@ -74,11 +79,11 @@ class Cleaner:
         section: CleanOutput = {
             "folder": self.folder,
             "list": self.manifest,
-            "removes": "leaks and suspects" if suspects else "leaks",
+            "removes": _REMOVES[remove],
             "read": read,
             "kept": max(0, read - removed),
             "removed": removed,
-            "suspectsKept": 0 if suspects else sum(tally.file(number).suspect for number in written),
+            "suspectsKept": 0 if remove != "leaks" else sum(tally.file(number).suspect for number in written),
             "filesLeftOut": left_out,
         }
         self._publish(written, section, entries)

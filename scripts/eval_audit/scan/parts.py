@@ -1,22 +1,38 @@
 """Saved partial scans, and their merge."""
 
+from __future__ import annotations
+
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError, shown
 from ..files import open_binary
 from ..matcher import Matcher
 from ..measure.overlap.comparison import ItemSizes, Overlap
-from ..measure.overlap.tally import FileTally, ItemTally, Match, Quote, Sighting, Tally
+from ..measure.overlap.tally import (
+    LEAK,
+    SUSPECT,
+    FileTally,
+    ItemTally,
+    Match,
+    Quote,
+    Sighting,
+    Tally,
+    claim_of,
+)
 from ..read.corpus.listing import CorpusFile, Listing
 from ..shapes import mismatch
 from ..version import __version__
 from ..words.normaliser import NORMALISER
 
+if TYPE_CHECKING:
+    from ..report.types.leaks import MatchKind
+
+
 FORMAT = "eval-contamination-audit partial scan"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _ITEM_FIGURES = ("grams", "run", "covered", "documents", "answer")
 
@@ -50,8 +66,8 @@ def part_json(tally: Tally, listing: Listing, shard: tuple[int, int], matcher: M
 
 
 def _saved_sighting(seen: Sighting) -> list[object]:
-    overlap, (similarity, kind, _) = [*map(hex, seen.overlap[:4]), *seen.overlap[4:]], seen.near
-    return [overlap, kind, similarity, seen.answer, seen.quote, seen.quote_rank]
+    overlap = [*map(hex, seen.overlap[:4]), *seen.overlap[4:]]
+    return [overlap, seen.claim.kind, seen.claim.similarity, seen.answer, seen.quote, seen.quote_rank]
 
 
 def merge_parts(paths: Sequence[str], matcher: Matcher) -> tuple[Tally, Listing, list[str]]:
@@ -71,7 +87,7 @@ def merge_parts(paths: Sequence[str], matcher: Matcher) -> tuple[Tally, Listing,
             raise InputError(
                 f"{path}: found a part of {total} shards, expected {first['shard'][1]} as in {paths[0]}"
             )
-        if content["programVersion"] != first["programVersion"]:
+        if any(content[key] != first[key] for key in ("programVersion", "formatVersion")):
             raise InputError(f"{path}: a part from another version of the program than {paths[0]}")
         if content["listing"] != first["listing"]:
             raise InputError(
@@ -113,17 +129,18 @@ def _load(path: str) -> Any:
             raise InputError(f"{path}: not valid JSON, expected a whole part; run its shard again") from None
     if not isinstance(envelope, dict) or envelope.get("format") != FORMAT:
         raise InputError(f"{path}: expected a part saved by --shard with --output")
-    if envelope.get("formatVersion") != FORMAT_VERSION:
-        raise mismatch(f"{path}: formatVersion", envelope.get("formatVersion"), str(FORMAT_VERSION))
+    if (version := envelope.get("formatVersion")) not in range(1, FORMAT_VERSION + 1):
+        raise mismatch(f"{path}: formatVersion", version, f"1 to {FORMAT_VERSION}")
     content = envelope.get("content", {})
     if envelope.get("sha256") != _digest(content):
         raise InputError(f"{path}: the part was changed or damaged after it was saved; run its shard again")
-    return content
+    return content | {"formatVersion": version}
 
 
 def _tally(content: Any) -> Tally:
     tally = Tally()
     tally.has_comparable_document = content["hasLongDocument"]
+    tally.has_earlier_verdicts = content["formatVersion"] == 1
     tally.canaries = [(tuple(place), Quote(*quote)) for place, quote in content["canaries"]]
     for number, figures in content["files"]:
         for name, value in figures.items():
@@ -137,7 +154,14 @@ def _tally(content: Any) -> Tally:
     for place, item, overlap, kind, similarity, answer, quote, rank in content["open"]:
         overlap[:4] = [int(mask, 16) for mask in overlap[:4]]
         seen = Sighting(Overlap(*overlap))
-        seen.near, seen.answer = (similarity, kind, (0, 0)), answer
+        # The first format kept only a near copy's kind. The quote's rank starts with the level in both.
+        if (level := rank[0]) >= SUSPECT:
+            exact_kind: MatchKind = "verbatim" if seen.overlap.whole else "partial"
+            is_exact = not kind or (level == LEAK and similarity)
+            seen.claim = (
+                claim_of(level, exact_kind, (0, 0)) if is_exact else claim_of(level, kind, (0, 0), similarity)
+            )
+        seen.answer = answer
         seen.quote, seen.quote_rank = Quote(*quote), tuple(rank)
         tally.hold(tuple(place), item, seen)
     return tally

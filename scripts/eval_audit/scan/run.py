@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 from ..errors import InputError
 from ..matcher import Matcher
 from ..measure.overlap.recorder import Recorder
-from ..measure.overlap.tally import Tally
+from ..measure.overlap.tally import LEVEL_OF, NEVER, Tally
 from ..options import Options
 from ..read.corpus.listing import CorpusFile, Listing, list_corpus
+from ..shapes import Strictness
 from .progress import ProgressLine
 from .work import Worker, cost, read_settings, tasks
 
@@ -35,19 +36,19 @@ def run_scan(
         from .parts import merge_parts
 
         tally, listing, missing = merge_parts(options.merge, matcher)
-        _close(matcher, tally, False)
+        _close(matcher, tally, options)
     elif options.clean_output:
         from .cleaning import Cleaner
 
         listing = list_corpus(roots)
         cleaner = Cleaner(options.clean_output, roots, listing)
         with cleaner.prepared():
-            tally = _close(matcher, _scan(matcher, listing.files, options), True)
-            cleaned = cleaner.write(tally, matcher.benchmark.items, options.remove == "suspects")
+            tally = _close(matcher, _scan(matcher, listing.files, options), options)
+            cleaned = cleaner.write(tally, matcher.benchmark.items, options.remove)
     else:
         listing = list_corpus(roots)
-        tally = _close(matcher, _scan(matcher, listing.files, options), False)
-    section = _section(tally, listing, missing)
+        tally = _close(matcher, _scan(matcher, listing.files, options), options)
+    section = _section(tally, listing, missing, options.fail_on)
     into.merge(tally)
     return [file.name for file in listing.files], section, cleaned
 
@@ -66,7 +67,7 @@ def scan_shard(matcher: Matcher, options: Options) -> str:
 def _scan(matcher: Matcher, files: list[CorpusFile], options: Options) -> Tally:
     matcher.finders()
     settings, shards = read_settings(matcher), options.shard[1]
-    new_worker = partial(Worker, matcher, settings, bool(options.clean_output))
+    new_worker = partial(Worker, matcher, settings, _removing(options))
     is_small = sum(cost(file) for file in files if file.size is not None) // shards < _SMALL_JOB
     piped = any(file.size is None for file in files)
     workers = 1 if is_small and not piped else options.workers or _all_cores()
@@ -88,20 +89,24 @@ def _scan(matcher: Matcher, files: list[CorpusFile], options: Options) -> Tally:
         line.clear()
 
 
-def _close(matcher: Matcher, tally: Tally, cleaning: bool) -> Tally:
+def _close(matcher: Matcher, tally: Tally, options: Options) -> Tally:
     """Judges the long documents whose parts went to different workers."""
-    recorder = Recorder(matcher.items, cleaning)
+    recorder = Recorder(matcher.items, _removing(options))
     recorder.tally = tally
     for place in sorted(tally.open):
         recorder.close(place)
     return tally
 
 
+def _removing(options: Options) -> int:
+    return LEVEL_OF[options.remove] if options.clean_output else NEVER
+
+
 def _all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _section(tally: Tally, listing: Listing, missing: list[str]) -> CorpusScan:
+def _section(tally: Tally, listing: Listing, missing: list[str], fail_on: Strictness) -> CorpusScan:
     files = [(file, tally.file(number)) for number, file in enumerate(listing.files)]
     documents = sum(found.documents for _, found in files)
     unread = [(name, 0, reason) for name, reason in listing.skipped]
@@ -116,6 +121,8 @@ def _section(tally: Tally, listing: Listing, missing: list[str]) -> CorpusScan:
     flagged = [(file, found) for file, found in files if found.leaking or found.suspect]
     leaking = sorted(flagged, key=lambda entry: (-entry[1].leaking, -entry[1].suspect))
     return {
+        "failOn": fail_on,
+        "hasEarlierVerdicts": tally.has_earlier_verdicts,
         "files": len(files),
         "documents": documents,
         "bytes": sum(found.bytes for _, found in files),

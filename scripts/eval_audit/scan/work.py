@@ -87,8 +87,8 @@ def read_settings(matcher: Matcher) -> ReadSettings:
 
 
 class Worker:
-    def __init__(self, matcher: Matcher, settings: ReadSettings, cleaning: bool) -> None:
-        self.matcher, self.settings, self.recorder = matcher, settings, Recorder(matcher.items, cleaning)
+    def __init__(self, matcher: Matcher, settings: ReadSettings, removing: int) -> None:
+        self.matcher, self.settings, self.recorder = matcher, settings, Recorder(matcher.items, removing)
         self._waiting, self._waiting_characters = Batch([], [], [], 0, []), 0
 
     def do(self, task: Task, progress: Progress) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 
@@ -14,6 +15,10 @@ _SENTENCE_END = r"(?<=[.?!])\s+|\n\s*|(?<=[。？！])"
 # Cuts fall at spaces, or else where the text is not ASCII, so that no word or markup is cut in two.
 _SLICES = r"(?s).{1,400}(?:\s|\Z)|.{1,400}(?<=[\u3000-\u9fff\u0e00-\u0e7f])|\S+"
 _ATOMS = r"[\u3000-\u9fff\u0e00-\u0eff\uff0c\uff1a\uff1f]|[^\s\u3000-\u9fff\u0e00-\u0eff\uff0c\uff1a\uff1f]+"
+# Of a gap between two words: whether a sentence or a line ends there.
+is_break = re.compile(r"[^\s\w,'’-]|[\n\r\t_]| - |(?<=[\u0e00-\u0eff]) ").search
+_TRAILING = re.compile(r"(?:\\[nr]|</?\w+>|[\W_]){0,40}\Z")
+_LEADING = re.compile(r"\A(?:\\[nr]|</?\w+>|[\W_])*")
 
 
 class Document:
@@ -27,8 +32,30 @@ class Document:
 
     def find(self, phrase: bytes) -> int | None:
         """The first word of the first place where the document has these normalised words."""
-        at = self.joined.find(b" " + phrase + b" ")
-        return self.joined.count(b" ", 0, at) if at >= 0 else None
+        return next(self.places(phrase), None)
+
+    def places(self, phrase: bytes) -> Iterator[int]:
+        joined, wanted, word, done = self.joined, b" " + phrase + b" ", 0, 0
+        at = joined.find(wanted)
+        while at >= 0:
+            word, done = word + joined.count(b" ", done, at), at
+            yield word
+            at = joined.find(wanted, at + len(wanted) - 1)
+
+    def gap_before(self, word: int) -> str:
+        """What stands between a word and the one before it. The text's two ends count as line breaks."""
+        if not 0 < word < len(self.words):
+            return "\n"
+        (first, end), (start, last) = self._characters(word - 1), self._characters(word)
+        if first == start:
+            # Both are in one stretch without spaces, as in "Q:Why" or around an escaped line break.
+            marks = re.sub(r"\\[nr]|<(?:br|/?p|/?li) ?/?>", "\n", self.text[first:last])
+            return "".join(re.findall(r"(?<=\w)\W+(?=\w)", marks))
+        return str(
+            _TRAILING.findall(self.text[first:end])[0]
+            + self.text[end:start]
+            + _LEADING.findall(self.text[start:last])[0]
+        )
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         """The characters that hold words `start` to `end`."""
@@ -40,13 +67,16 @@ class Document:
         at = bisect_right(starts, character) - 1
         return lines[at] + self.text.count("\n", starts[at], character)
 
-    def quote(self, start: int, end: int, whole_sentences: bool = False) -> str:
+    def sentence_span(self, start: int, end: int) -> tuple[int, int]:
+        """The same, widened to whole sentences unless those are very long."""
         first, last = self.span(start, end)
-        if whole_sentences:
-            before = re.split(_SENTENCE_END, self.text[max(0, first - _SENTENCE_REACH) : first])[-1]
-            after = re.split(_SENTENCE_END, self.text[last - 1 : last + _SENTENCE_REACH])[0]
-            first -= len(before) if len(before) < _SENTENCE_REACH else 0
-            last += len(after) - 1 if len(after) <= _SENTENCE_REACH else 0
+        before = re.split(_SENTENCE_END, self.text[max(0, first - _SENTENCE_REACH) : first])[-1]
+        after = re.split(_SENTENCE_END, self.text[last - 1 : last + _SENTENCE_REACH])[0]
+        first -= len(before) if len(before) < _SENTENCE_REACH else 0
+        return first, last + (len(after) - 1 if len(after) <= _SENTENCE_REACH else 0)
+
+    def quote(self, start: int, end: int, whole_sentences: bool = False) -> str:
+        first, last = self.sentence_span(start, end) if whole_sentences else self.span(start, end)
         quote = self.text[first : min(last, first + QUOTE_LIMIT + 1)]
         return quote if len(quote) <= QUOTE_LIMIT else quote[:QUOTE_LIMIT] + "…"
 

@@ -45,6 +45,22 @@ class Answer:
             return start, end + after.count(b" ", 0, at) + len(self.final.split())
         return (start, end) if self.final in (_phrase(words_of(text)) for text in stated) else None
 
+    def follows(self, words: list[bytes], end: int, within: int, stated: Sequence[str]) -> bool:
+        """Whether the answer's own words are just after a question, or its row gives them."""
+        if not self.words:
+            return False
+        after = _phrase(words[end : end + within + len(self.words)])
+        return self.final in after or self.final in (_phrase(words_of(text)) for text in stated)
+
+    def are_choices_beside(self, words: list[bytes], start: int, end: int) -> bool:
+        """Whether a list there has them, in any order. One in four may be missing."""
+        choices = {choice for choice in self.choices if choice.strip()}
+        room = sum(choice.count(b" ") + 2 for choice in choices) + 4
+        near = _phrase([*words[max(0, start - room) : start], b".", *words[end : end + 3 * room]])
+        return (
+            len(choices) > 1 and sum(choice in near for choice in choices) >= len(choices) - len(choices) // 4
+        )
+
     def _choice_mark(
         self, words: list[bytes], start: int, end: int, reach: int, stated: Sequence[str]
     ) -> int | None:

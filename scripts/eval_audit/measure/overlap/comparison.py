@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import NamedTuple
 
 from ...words import WORD_WEIGHT
@@ -71,6 +71,10 @@ def mask_of(spans: Iterable[tuple[int, int]], size: int) -> int:
             digits[start:end] = b"1" * (end - start)
             done = end
     return int(digits[::-1], 2)
+
+
+def in_mask(words: Iterable[bytes], mask: int) -> list[bytes]:
+    return list(compress(words, map("1".__eq__, reversed(f"{mask:b}"))))
 
 
 class Comparer:

@@ -1,10 +1,17 @@
 """The ways in which a copy is found. Each adds what it sees to a document's sightings."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from __future__ import annotations
 
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from ...words import WORD_WEIGHT
 from .prepared import PreparedItems
-from .tally import Candidate
+from .tally import LEAK, NONE, SUSPECT, Candidate, claim_of
+from .targets import SHORTEST_EVIDENCE
+
+if TYPE_CHECKING:
+    from ...report.types.leaks import MatchKind
 
 
 class Finder(Protocol):
@@ -37,28 +44,59 @@ def _template_finder(items: PreparedItems) -> Finder:
     return TemplateFinder(items)
 
 
+def _claim_finder(items: PreparedItems) -> Finder:
+    from .claims.finder import ClaimFinder
+
+    return ClaimFinder(items)
+
+
 def _near_finder(items: PreparedItems, only: Sequence[int] = ()) -> Finder:
     from .near.finder import NearFinder
 
-    return NearFinder(items, only or range(len(items.targets)))
+    return NearFinder(
+        items, only or [at for at, target in enumerate(items.targets) if target.role in ("item", "wording")]
+    )
+
+
+def _renumbered_finder(items: PreparedItems) -> Finder:
+    from .near.renumbered import RenumberedFinder
+
+    return RenumberedFinder(items)
 
 
 def _compare_exactly(items: PreparedItems, item: int, excerpt: Candidate) -> None:
     excerpt.add(item, items.comparer(item).compare(excerpt.document.words))
 
 
+def _apply_limits(items: PreparedItems, item: int, excerpt: Candidate) -> None:
+    """Someone picked the excerpt for this item, so the published limits decide."""
+    overlap, length = excerpt.sightings[item].overlap, items.targets[item].length
+    if not items.is_breach(item, overlap):
+        is_short = not items.sizes(item).grams and length >= SHORTEST_EVIDENCE * WORD_WEIGHT
+        level = SUSPECT if overlap.whole and is_short else NONE
+    else:
+        own = 0 if overlap.whole else items.own_words(item)
+        is_own = own and (own & overlap.in_seeds).bit_count() >= min(items.rules.seed, own.bit_count())
+        level = LEAK if overlap.whole or is_own else NONE
+    if level:
+        kind: MatchKind = "verbatim" if overlap.whole else "partial"
+        excerpt.add_claim(item, claim_of(level, kind, (overlap.start, overlap.end)))
+
+
 def _compare_nearly(items: PreparedItems, item: int, excerpt: Candidate) -> None:
-    from .near.terms import could_be_copy
+    from .terms import could_be_copy
 
     words = excerpt.document.words
-    if not items.is_leaked(item, excerpt) and could_be_copy(items.targets[item].text.split(), words):
+    if not excerpt.leaks(item) and could_be_copy(items.targets[item].text.split(), words):
         finder = _near_finder(items, [item])
         finder.confirm(excerpt, finder.leads(b" ".join(words)).get(0, []))
 
 
-# In order: a leak needs no search for a near copy, and a template counts towards any item that was seen.
+# In order: claims rest on all the overlaps, and a leak needs no search for a near copy.
 DETECTORS = [
     Detector(_exact_finder, _compare_exactly),
-    Detector(_near_finder, _compare_nearly, is_exact=False),
     Detector(_template_finder, None),
+    Detector(_claim_finder, _apply_limits),
+    Detector(_near_finder, _compare_nearly, is_exact=False),
+    Detector(_renumbered_finder, None, is_exact=False),
 ]

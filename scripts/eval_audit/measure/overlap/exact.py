@@ -3,16 +3,20 @@
 import sys
 from bisect import insort
 from collections import defaultdict
+from itertools import islice
 from typing import NamedTuple
 
 from ...evidence import Place
 from ...words import WORD_WEIGHT
+from ...words.document import Document
+from ...words.normaliser import spaced
+from .claims.finder import could_be_claimed
 from .comparison import Overlap
 from .fingerprints import BORDER_FINGERPRINT, fingerprints_of
 from .memo import Memo
-from .phrases import Phrases
+from .phrases import Phrases, SentenceIndex
 from .prepared import Held, PreparedItems
-from .tally import BACKGROUND, BEST_FEW, CANARY, SUSPECT, Candidate
+from .tally import BEST_FEW, CANARY, Candidate
 from .targets import SHORTEST_EVIDENCE
 
 # A seed that more items than this share is a template's.
@@ -47,12 +51,19 @@ class ExactFinder:
     def __init__(self, items: PreparedItems) -> None:
         self.items, self.index = items, items.index
         owners = defaultdict(list)
-        for item, target in enumerate(items.targets):
-            if SHORTEST_EVIDENCE * WORD_WEIGHT <= target.length < items.rules.seed * WORD_WEIGHT:
-                owners[target.text.strip()].append(item)
+        # So few words are evidence only as a sentence of their own, and are too common to look for elsewhere.
+        briefest: dict[bytes, list[str]] = defaultdict(list)
+        for number, target in enumerate(items.targets):
+            if 0 < target.length < items.rules.seed * WORD_WEIGHT:
+                owners[phrase := target.text.strip()].append(number)
+                if target.length < SHORTEST_EVIDENCE * WORD_WEIGHT:
+                    briefest[phrase].append(target.written)
         for phrase in items.canaries:
             owners[phrase].append(CANARY)
-        self.phrases = Phrases(owners)
+            briefest.pop(phrase, None)
+        self.owners = owners
+        self.sentences = SentenceIndex((text, phrase) for phrase in briefest for text in briefest[phrase])
+        self.phrases = Phrases([phrase for phrase in owners if phrase not in briefest])
 
     def leads(self, batch: bytes) -> dict[int, list[_Lead]]:
         fingerprints = fingerprints_of(batch)
@@ -64,6 +75,12 @@ class ExactFinder:
                 document, first = document + borders, fingerprints.rfind(BORDER_FINGERPRINT, done, start) + 1
             done = start
             leads[document].append((start - first, fingerprints[start:end], phrase))
+        for document, part, phrases in self.sentences.search(batch):
+            words = Document("", spaced(part).split())
+            for phrase in sorted(phrases):
+                leads[document] += [
+                    (at, fingerprints_of(phrase), phrase) for at in islice(words.places(phrase), 1)
+                ]
         return leads
 
     def confirm(self, candidate: Candidate, leads: list[_Lead]) -> None:
@@ -76,7 +93,7 @@ class ExactFinder:
                 for template, offset in templates:
                     candidate.templates.setdefault(template, []).append(start + offset)
             elif phrase == text:
-                owners = self.phrases.owners[phrase]
+                owners = self.owners[phrase]
                 candidate.canaries += [span] * (CANARY in owners)
                 overlaps = {one: self.items.comparer(one).compare(words) for one in owners if one != CANARY}
             else:
@@ -115,11 +132,13 @@ class TemplateFinder:
         if is_early and not candidate.partial:
             insort(seen, place)
             del seen[BEST_FEW:]
-        for item in overlaps if is_early else always | (candidate.sightings.keys() & overlaps.keys()):
-            overlap, template = overlaps[item]
-            starts = candidate.templates[template]
-            spans = ((start, start + template.count(b" ") + 1) for start in starts)
-            candidate.add(item, overlap.moved(starts[0]), spans if item in always else ())
+        candidate.in_templates = overlaps
+        for item in (
+            overlaps
+            if is_early or candidate.needs_all
+            else always | (candidate.sightings.keys() & overlaps.keys())
+        ):
+            candidate.add_templates(item)
 
     def _joined(self, templates: frozenset[bytes]) -> _Templates:
         overlaps: dict[int, tuple[Overlap, bytes]] = {}
@@ -129,9 +148,6 @@ class TemplateFinder:
                 earlier, longest = overlaps.get(item, (overlap, template))
                 overlaps[item] = earlier.joined(overlap), template if overlap.run > earlier.run else longest
         always = {
-            item
-            for item, (overlap, _) in overlaps.items()
-            if self.items.level(item, overlap)
-            >= (BACKGROUND if self.items.targets[item].passage else SUSPECT)
+            item for item, (overlap, _) in overlaps.items() if could_be_claimed(self.items, item, overlap)
         }
         return self._together.keep(templates, _Templates(overlaps, always, []), len(overlaps))

@@ -1,9 +1,9 @@
 """Finds where a batch of text shares a seed, a run of a few words, with any item."""
 
-import re
 import struct
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, compress
 from operator import ne
@@ -11,16 +11,17 @@ from operator import ne
 from ...words.normaliser import BORDER
 from .bloom import WIDEST, BloomFilter, places_of
 from .fingerprints import BORDER_FINGERPRINT, fingerprints_of
+from .targets import Target
 
 # Unlike a document's, so that no seed across two items matches one across two documents.
 _ITEM_BORDER = b"\xff"
 _UNCOUNTED = 255
-_RUNS_OF = {2: re.compile(rb"[\x02\x03]+"), 3: re.compile(rb"\x03+")}
 
 
 class SeedIndex:
-    def __init__(self, texts: list[bytes], seed: int) -> None:
-        self.seed, self.texts = seed, texts
+    def __init__(self, targets: Sequence[Target], seed: int) -> None:
+        self.seed, self.targets = seed, targets
+        self.texts = texts = [target.text for target in targets]
         joined = fingerprints_of((b" " + BORDER + b" ").join(texts))
         self.fingerprints = joined.replace(BORDER_FINGERPRINT, _ITEM_BORDER)
         self.starts = [0]
@@ -40,6 +41,7 @@ class SeedIndex:
             for fingerprints, place in compress(zip(seeds, places), repeats):
                 self.others.setdefault(fingerprints, []).append(place)
         self._owners = lru_cache(maxsize=4096)(self._owners_by_words)
+        self._family_sizes = lru_cache(maxsize=64)(self._sizes_among)
         self._words = lru_cache(maxsize=1024)(lambda item: self.texts[item].split())
 
     def stretches(self, fingerprints: bytes) -> Iterator[tuple[int, int]]:
@@ -75,18 +77,23 @@ class SeedIndex:
                 start, end = self.starts[item : item + 2]
                 yield at, (item,)
 
-    def shared_spans(self, item: int, first: int, fewest: int) -> list[tuple[int, int]]:
-        """The item's words from `first` on that lie in seeds which `fewest` texts, 2 or 3, have."""
-        start, end, seed, counts = self.starts[item], self.starts[item + 1], self.seed, self._text_counts
-        at, last = start + first, max(start, end - seed)
-        while (uncounted := counts.find(_UNCOUNTED, at, last)) >= 0:
-            for places in self._by_words(self.fingerprints[uncounted : uncounted + seed]).values():
-                texts = min(3, len({self.texts[owner] for owner in places.values()}))
-                for place in places:
-                    counts[place] = texts
-            at = uncounted
-        runs = _RUNS_OF[fewest].finditer(counts, start + first, last)
-        return [(run.start() - start, run.end() - start + seed - 1) for run in runs]
+    def sharing(self, target: int) -> bytearray:
+        """For each of the target's seeds, how many texts of its family have it; 0 or 1 if no other does."""
+        start, counts = self.starts[target], self._text_counts
+        at, last = start, max(start, self.starts[target + 1] - self.seed)
+        while (at := counts.find(_UNCOUNTED, at, last)) >= 0:
+            for places in self._by_words(self.fingerprints[at : at + self.seed]).values():
+                for place, size in zip(places, self._family_sizes(tuple(places.values()))):
+                    counts[place] = size
+        return counts[start:last]
+
+    def _sizes_among(self, owners: tuple[int, ...]) -> list[int]:
+        """For each owner of a seed, how many of its family have it."""
+        families = defaultdict(set)
+        for owner in owners:
+            families[self.targets[owner].family].add(self.texts[owner])
+        sizes = {family: _distinct(texts) for family, texts in families.items()}
+        return [sizes[self.targets[owner].family] for owner in owners]
 
     @cached_property
     def _text_counts(self) -> bytearray:
@@ -111,3 +118,9 @@ class SeedIndex:
 
     def _item_at(self, place: int) -> int:
         return bisect_right(self.starts, place) - 1
+
+
+def _distinct(texts: set[bytes]) -> int:
+    """Texts that each hold the shortest whole are one question in several wrappings."""
+    shortest = min(texts, key=len)
+    return 1 if all(shortest in text for text in texts) else min(len(texts), _UNCOUNTED - 1)

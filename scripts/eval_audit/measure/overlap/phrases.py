@@ -1,22 +1,31 @@
 """Searching for whole phrases that the seed index cannot hold: short items, and the canary."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Generic, TypeVar
 
+from ...words.normaliser import BORDER, LOWER_CASE, documents, folded
 from .bloom import BloomFilter, places_of
 from .fingerprints import fingerprints_of
 from .targets import SHORTEST_EVIDENCE
 
 _FEW = 24  # so many searches cost about as much as one pass that rules most of them out
 
+_Value = TypeVar("_Value")
+
+_SENTENCE_ENDS = b'\n\r\t?!.:"' + BORDER[:1]
+_TO_BREAKS = bytes(32 if byte in _SENTENCE_ENDS else LOWER_CASE[byte] for byte in range(256))
+_WITHIN_SENTENCES = bytes(
+    byte for byte in range(128) if LOWER_CASE[byte] == 32 and byte not in _SENTENCE_ENDS
+)
+
 
 class Phrases:
-    def __init__(self, owners: Mapping[bytes, list[int]]) -> None:
-        self.owners = owners
+    def __init__(self, phrases: Sequence[bytes]) -> None:
         self.always: list[tuple[bytes, bytes]] = []
         self.by_start: dict[bytes, list[tuple[bytes, bytes]]] = {}
-        for phrase in owners:
+        for phrase in phrases:
             fingerprints = fingerprints_of(phrase)
-            if len(owners) <= _FEW or len(fingerprints) < SHORTEST_EVIDENCE:
+            if len(phrases) <= _FEW or len(fingerprints) < SHORTEST_EVIDENCE:
                 self.always.append((phrase, fingerprints))
             else:
                 self.by_start.setdefault(fingerprints[:SHORTEST_EVIDENCE], []).append((phrase, fingerprints))
@@ -30,3 +39,26 @@ class Phrases:
             for phrase, wanted in self.by_start.get(fingerprints[at : at + SHORTEST_EVIDENCE], ()):
                 if fingerprints.startswith(wanted, at):
                     yield at, at + len(wanted), phrase
+
+
+class SentenceIndex(Generic[_Value]):
+    """Finds the documents that have a text's longest sentence as one of theirs, but for `ignored` bytes."""
+
+    def __init__(self, texts: Iterable[tuple[str, _Value]], ignored: bytes = b"") -> None:
+        self._ignored = _WITHIN_SENTENCES + ignored
+        self.by_sentence: dict[bytes, set[_Value]] = {}
+        for text, value in texts:
+            longest = max(self._sentences(folded([text])), key=len, default=b"")
+            self.by_sentence.setdefault(longest, set()).add(value)
+
+    def search(self, batch: bytes) -> Iterator[tuple[int, bytes, set[_Value]]]:
+        """Each such document's number, its part of the batch, and the values of those texts."""
+        known = self.by_sentence.keys()
+        parts = documents(batch) if known and not known.isdisjoint(self._sentences(batch)) else []
+        for at, part in enumerate(parts):
+            if found := known & self._sentences(part):
+                yield at, part, set().union(*map(self.by_sentence.__getitem__, found))
+
+    def _sentences(self, data: bytes) -> list[bytes]:
+        """Each as its letters and digits, with nothing between."""
+        return data.translate(_TO_BREAKS, self._ignored).split()

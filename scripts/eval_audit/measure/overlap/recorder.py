@@ -1,9 +1,6 @@
 """Judges what a document shows of each item, and enters it in a tally."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from ...evidence import Lines, Place, id_of, stated_answers
 from .comparison import Overlap
@@ -12,9 +9,11 @@ from .tally import (
     BACKGROUND,
     CANARY,
     LEAK,
+    NEVER,
     NONE,
     SUSPECT,
     Candidate,
+    Claim,
     ItemTally,
     Match,
     Quote,
@@ -24,18 +23,14 @@ from .tally import (
     Tally,
 )
 
-if TYPE_CHECKING:
-    from ...report.types.leaks import MatchKind
-
-
 _CONTEXT = 40  # words quoted on each side of a run, where the item goes on
 
 
 class Recorder:
-    """If `cleaning`, the tally also lists every leak and suspect."""
+    """The tally also lists every match of the level `removing` or above."""
 
-    def __init__(self, items: PreparedItems, cleaning: bool = False) -> None:
-        self.items, self.cleaning, self.tally = items, cleaning, Tally()
+    def __init__(self, items: PreparedItems, removing: int = NEVER) -> None:
+        self.items, self.removing, self.tally = items, removing, Tally()
 
     def record(self, candidate: Candidate) -> None:
         worst = max([NONE, *(self._record(candidate, *entry) for entry in candidate.sightings.items())])
@@ -43,7 +38,7 @@ class Recorder:
             self.tally.count_document(candidate.place, worst)
         for span in candidate.canaries:
             self.tally.add_canaries([(candidate.place, _quote(candidate, span))])
-            if self.cleaning:
+            if self.removing <= LEAK:
                 lines = _lines(candidate, [span])
                 self.tally.removals.append(Removal(candidate.place, CANARY, LEAK, "canary", lines))
 
@@ -59,53 +54,54 @@ class Recorder:
             self.tally.count_document(place, worst)
 
     def _record(self, candidate: Candidate, item: int, sighting: Sighting) -> int:
-        target, overlap, document = self.items.targets[item], sighting.overlap, candidate.document
-        # Beside its passage, a question counts as found even when it is too short to have a seed.
-        beside_passage = target.passage and overlap.grams and not overlap.whole
-        if beside_passage and document.find(target.question) is not None:
-            overlap = sighting.overlap = overlap._replace(whole=len(target.question.split()) > 2)
+        target, overlap, claim = self.items.targets[item], sighting.overlap, sighting.claim
+        if target.role != "item":
+            if target.role == "answer":
+                self._measure(item, overlap, NONE)
+            return NONE
         match, quoted = self._judged(candidate.place, item, sighting), True
-        level, is_near = match.level, match.kind == sighting.near[1]
+        level = match.level
         has_answer = level >= SUSPECT and target.item.answer
         if not candidate.partial:
             found = self._measure(item, overlap, level)
             quoted = found.would_keep(match)
-            if not (quoted or (self.cleaning and level >= SUSPECT) or (has_answer and not found.answer)):
+            if not (quoted or level >= self.removing or (has_answer and not found.answer)):
                 return level
-        if is_near:
-            span = question = sighting.near[2]
-        elif overlap.run:
-            question = overlap.start, overlap.end
-            span = overlap.start - min(overlap.before, _CONTEXT), overlap.end + min(overlap.after, _CONTEXT)
-        else:
+        if not (claim.level or overlap.run):
             return level
-        sighting.spans.append(span)
-        if has_answer:
-            stated = stated_answers(candidate.row)
-            if answer := self.items.answer(item).find(document.words, *question, stated):
-                sighting.answer, span = True, (span[0], max(span[1], answer[1]))
-                sighting.spans.append(answer)
+        spans = [self._with_answer(candidate, item, sighting, one) for one in sighting.claims]
+        span = spans[sighting.claims.index(claim)] if claim.level else (overlap.start, overlap.end)
+        if overlap.run and span[0] < overlap.end and overlap.start < span[1] and not claim.similarity:
+            first = overlap.start - min(overlap.before, _CONTEXT)
+            span = min(span[0], first), max(span[1], overlap.end + min(overlap.after, _CONTEXT))
         if quoted:
             # A rewording's first and last words are seldom the item's own.
-            sighting.quote = _quote(candidate, span, whole_sentences=is_near)
-            sighting.quote_rank = level, overlap.whole, sighting.near[0], overlap.run
-        if self.cleaning:
-            sighting.lines = _lines(candidate, sighting.spans)
+            sighting.quote = _quote(candidate, span, whole_sentences=bool(claim.similarity))
+            sighting.quote_rank = level, claim.exactness, claim.similarity, overlap.run
+        if self.removing <= LEAK:
+            removed = [span for span, one in zip(spans, sighting.claims) if one.level >= self.removing]
+            sighting.lines = _lines(candidate, removed + sighting.spans * (self.removing == BACKGROUND))
         if candidate.partial:
             self.tally.hold(candidate.place, item, sighting)
         else:
             self._enter(item, sighting, match)
         return level
 
+    def _with_answer(self, candidate: Candidate, item: int, sighting: Sighting, claim: Claim) -> Span:
+        """The claim's words, and on to the answer where that is beside them."""
+        (start, end), stated = claim.span, stated_answers(candidate.row)
+        answer: Span | None = claim.span
+        if claim.kind != "solution":
+            answer = self.items.answer(item).find(candidate.document.words, start, end, stated)
+        sighting.answer |= bool(answer)
+        return (min(start, answer[0]), max(end, answer[1])) if answer else claim.span
+
     def _judged(self, place: Place, item: int, sighting: Sighting) -> Match:
         """Still without its answer and quote."""
-        overlap, similarity = sighting.overlap, 0.0
-        level, grams = self.items.level(item, overlap), overlap.grams.bit_count()
-        kind: MatchKind = "background" if level == BACKGROUND else "none"
-        if level >= SUSPECT:
-            kind = "verbatim" if overlap.whole else "partial"
-        elif near_kind := sighting.near[1]:
-            level, kind, similarity = SUSPECT, near_kind, sighting.near[0]
+        overlap, (level, _, similarity, kind, _) = sighting.overlap, sighting.claim
+        if not level and self.items.is_breach(item, overlap):
+            level, kind = BACKGROUND, "background"
+        grams = overlap.grams.bit_count()
         order = -level, -(kind == "verbatim"), -similarity, -grams, -overlap.run
         return Match(order, place, level, kind, grams, overlap.run, similarity, False, sighting.quote)
 
@@ -122,7 +118,7 @@ class Recorder:
         found.answer |= answer
         if match.level or sighting.overlap.in_seeds:
             found.keep([Match(*match[:7], answer, sighting.quote)])
-        if self.cleaning and match.level >= SUSPECT:
+        if match.level >= self.removing:
             self.tally.removals.append(Removal(match.place, item, match.level, match.kind, sighting.lines))
 
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         CleanOutput,
         CorpusScan,
         LeakSections,
+        PublishedRules,
         Quotation,
         QuotedMatch,
         State,
@@ -57,7 +58,7 @@ def leak_sections(
     cleaned: CleanOutput | None = None,
 ) -> LeakSections:
     """`names` are those of the corpus's files, if there is one."""
-    samples = [_sample(items, item, tally, names) for item in range(len(items.targets))]
+    samples = [_sample(items, item, tally, names) for item in range(items.count)]
     canary: CanaryFound = {
         "excerptIds": [samples[item]["id"] for item in tally.excerpts_with_canary],
         "matches": [_quoted(place, quote, names or []) for place, quote in tally.canaries],
@@ -68,7 +69,7 @@ def leak_sections(
         "totalSamplesAudited": len(samples),
         "corpusScan": scan,
         "cleanOutput": cleaned,
-        "repeatedItems": _repeated_items(items.targets),
+        "repeatedItems": _repeated_items(items.targets[: items.count]),
         "auditedSamples": samples,
     }
 
@@ -76,30 +77,36 @@ def leak_sections(
 def _sample(items: PreparedItems, item: int, tally: Tally, names: list[str] | None) -> AuditedSample:
     target, rules, found = items.targets[item], items.rules, tally.items.get(item, _NOTHING_FOUND)
     excerpt, enough = tally.excerpt_lengths.get(item), rules.ngram_size * WORD_WEIGHT
-    reason: Unassessed | None = None
+    best = found.matches[0] if found.matches else None
+    level, grams = best.level if best else NONE, found.sizes.grams
+    reason: Unassessed | None = None  # why the limits cannot be applied
     if names is None and excerpt is None:
         reason = "no_reference"
     elif target.length < enough:
         reason = "item_too_short"
     elif not tally.has_comparable_document and (excerpt or 0) < enough:
         reason = "reference_too_short"
-    best = found.matches[0] if found.matches else None
-    level, grams = best.level if best else NONE, found.sizes.grams
+    # A scan looks for a short item whole, and so needs no n-gram of it. The first parts' scan did not.
+    was_sought = (
+        reason == "item_too_short" and target.length and excerpt is None and tally.has_comparable_document
+    )
+    was_found = best and level >= SUSPECT and best.place != EXCERPT
+    unassessed = None if (was_sought or was_found) and not tally.has_earlier_verdicts else reason
     run = found.run if found.run >= rules.seed or level >= SUSPECT or excerpt is not None else 0
-    passed = False if breaches(found.grams, grams, found.run, rules) else None if level == SUSPECT else True
+    passed = False if breaches(found.grams, grams, found.run, rules) else None if level >= SUSPECT else True
     return {
         "id": target.item.id,
-        "state": "unassessed" if reason else STATE_OF[level],
+        "state": "unassessed" if unassessed else STATE_OF[level],
         "evalTokenCount": max(target.length // WORD_WEIGHT, bool(target.length)),
         "containmentRatio": None if reason else _share(found.grams, grams),
         "corpusCoverageRatio": None if reason else _share(found.anywhere.bit_count(), grams),
         "longestVerbatimSequence": None if reason == "no_reference" else run,
         "passedContamination": None if reason else passed,
-        "matchKind": best.kind if best and level else None if reason else "none",
+        "matchKind": best.kind if best and level else None if unassessed else "none",
         "similarity": best.similarity or None if best else None,
         "answerLeaked": found.answer if level >= SUSPECT and target.item.answer else None,
         "leakingDocuments": found.documents,
-        "unassessedReason": reason,
+        "unassessedReason": unassessed,
         "evalText": _item_text(target.item, best.quote.text) if best else None,
         "matches": [_match(match, grams, target.item, names or []) for match in found.matches],
     }
@@ -148,25 +155,28 @@ def _summary(samples: list[AuditedSample], items: PreparedItems, tally: Tally) -
     by_file = defaultdict(list)
     for sample, target in zip(samples, items.targets):
         by_file[target.item.file].append(sample)
-    found = tally.items.values()
     return {
         **totals,
         "answersLeaked": sum(bool(row["answerLeaked"]) for row in samples if row["state"] == "leaked"),
         "leakRate": _share(totals["leaked"], assessed) if assessed else None,
         "leakRateSampleSize": assessed,
         "leakRateInterval": [round(bound, 4) for bound in interval] if interval else None,
-        "dirtyByPublishedRules": {
-            "unit": "These counts use this tool's normalised words, not the papers' model tokens.",
-            "gpt3": sum(item.run >= RUN_LIMIT for item in found),
-            "palm": sum(
-                0 < 7 * item.sizes.published_grams <= 10 * item.published_grams.bit_count() for item in found
-            ),
-            "tulu3": sum(2 * item.covered > item.sizes.tokens for item in found),
-        }
-        if assessed
-        else None,
+        "dirtyByPublishedRules": _published_rules(items, tally) if assessed else None,
         "benchmarkFiles": [{**file, **state_counts(by_file[file["file"]])} for file in items.files],
     }
+
+
+def _published_rules(items: PreparedItems, tally: Tally) -> PublishedRules:
+    gpt3, palm, tulu3 = 0, set(), 0
+    for number, found in tally.items.items():
+        target = items.targets[number]
+        if 0 < 7 * found.sizes.published_grams <= 10 * found.published_grams.bit_count():
+            palm.add(target.owner)
+        if target.role == "item":
+            gpt3 += 0 < min(RUN_LIMIT, target.length // WORD_WEIGHT) <= found.run
+            tulu3 += 2 * found.covered > found.sizes.tokens
+    unit = "These counts use this tool's normalised words, not the papers' model tokens."
+    return {"unit": unit, "gpt3": gpt3, "palm": len(palm), "tulu3": tulu3}
 
 
 def state_counts(samples: Sequence[AuditedSample]) -> StateCounts:

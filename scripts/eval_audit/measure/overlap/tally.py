@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ...evidence import Place
+from ...shapes import Strictness
 from ...words.document import Document
 from .comparison import NO_OVERLAP, ItemSizes, Overlap
 
@@ -14,7 +15,8 @@ if TYPE_CHECKING:
 
 
 # How much a document says about an item.
-NONE, BACKGROUND, SUSPECT, LEAK = range(4)
+NONE, BACKGROUND, SUSPECT, LEAK, NEVER = range(5)
+LEVEL_OF: dict[Strictness, int] = {"leaks": LEAK, "suspects": SUSPECT, "background": BACKGROUND}
 
 Span = tuple[int, int]
 EXCERPT: Place = (-1, 0, 0)
@@ -29,11 +31,30 @@ class Quote(NamedTuple):
     text: str
 
 
-class Sighting:
-    """All that one document, or a part of a long one, shows of one item. `spans` are where, in words."""
+class Claim(NamedTuple):
+    """A detector's word that some text is the item, or may be. The greatest is the one reported."""
 
-    # Of the closest near copy: its similarity, its kind and where it is.
-    near: tuple[float, MatchKind | Literal[""], Span] = 0.0, "", (0, 0)
+    level: int
+    exactness: int
+    similarity: float
+    kind: MatchKind
+    span: Span
+
+
+NO_CLAIM = Claim(NONE, 0, 0.0, "none", (0, 0))
+_EXACTNESS = {"verbatim": 3, "partial": 2, "solution": 1}
+
+
+def claim_of(level: int, kind: MatchKind, span: Span, similarity: float = 0.0) -> Claim:
+    # Of a suspect, a near copy's measures say more than that some part is shared.
+    exactness = _EXACTNESS.get(kind, 0) if level == LEAK or kind == "verbatim" else 0
+    return Claim(level, exactness, similarity, kind, span)
+
+
+class Sighting:
+    """All that one document, or a part of a long one, shows of one target. `spans` hold its seeds."""
+
+    claim = NO_CLAIM
     answer = False
     quote = Quote(None, None, "")
     quote_rank: tuple[float, ...] = ()
@@ -41,11 +62,12 @@ class Sighting:
 
     def __init__(self, overlap: Overlap = NO_OVERLAP, spans: Iterable[Span] = ()) -> None:
         self.overlap, self.spans = overlap, list(spans)
+        self.claims: list[Claim] = []
 
     def add_part(self, part: Sighting) -> None:
         """Parts may come in any order, so no place within one is kept."""
         self.overlap = self.overlap.joined(part.overlap)._replace(start=0, end=0, before=0, after=0)
-        self.near = max(self.near, (*part.near[:2], (0, 0)))
+        self.claim = max(self.claim, part.claim._replace(span=(0, 0)))
         self.answer |= part.answer
         self.lines = tuple(sorted({*self.lines, *part.lines}))
         best = max(self, part, key=lambda one: (one.quote_rank, -(one.quote.line or 0), one.quote.text))
@@ -57,9 +79,11 @@ class Candidate:
 
     def __init__(self, document: Document, place: Place, row: object = None, partial: bool = False) -> None:
         self.document, self.place, self.row, self.partial = document, place, row, partial
+        self.needs_all = False  # even the matches that change no item's figures
         self.sightings: dict[int, Sighting] = {}
         self.canaries: list[Span] = []
         self.templates: dict[bytes, list[int]] = {}  # the words of each, and where they start
+        self.in_templates: Mapping[int, tuple[Overlap, bytes]] = {}  # by target, with its longest template
 
     def add(self, item: int, overlap: Overlap, spans: Iterable[Span] = ()) -> Sighting:
         if sighting := self.sightings.get(item):
@@ -68,6 +92,22 @@ class Candidate:
         else:
             sighting = self.sightings[item] = Sighting(overlap, spans)
         return sighting
+
+    def add_templates(self, target: int) -> None:
+        overlap, template = self.in_templates[target]
+        starts, size = self.templates[template], template.count(b" ") + 1
+        self.add(target, overlap.moved(starts[0]), ((start, start + size) for start in starts))
+
+    def add_claim(self, item: int, claim: Claim) -> None:
+        if item not in self.sightings and item in self.in_templates:
+            self.add_templates(item)
+        sighting = self.sightings.setdefault(item, Sighting())
+        sighting.claims.append(claim)
+        if claim[:3] > sighting.claim[:3]:
+            sighting.claim = claim
+
+    def leaks(self, item: int) -> bool:
+        return item in self.sightings and self.sightings[item].claim.level == LEAK
 
 
 class Match(NamedTuple):
@@ -112,7 +152,9 @@ class ItemTally:
         return len(self.matches) < BEST_FEW or match[:2] < self.matches[-1][:2]
 
     def keep(self, matches: Iterable[Match]) -> None:
-        self.matches = sorted([*self.matches, *matches], key=lambda match: match[:2])[:BEST_FEW]
+        ranked = sorted([*self.matches, *matches], key=lambda match: match[:2])
+        # An excerpt is held to the published limits, whatever else is found.
+        self.matches = ranked[:BEST_FEW] + [match for match in ranked[BEST_FEW:] if match.place == EXCERPT]
 
     def merge(self, other: ItemTally) -> None:
         self.grams, self.run = max(self.grams, other.grams), max(self.run, other.run)
@@ -155,6 +197,7 @@ class Tally:
         self.canaries: list[tuple[Place, Quote]] = []
         self.removals: list[Removal] = []
         self.has_comparable_document = False  # one as long as an n-gram
+        self.has_earlier_verdicts = False  # from parts of the first format
         # These two are by item, and are not merged.
         self.excerpt_lengths: dict[int, int] = {}
         self.excerpts_with_canary: list[int] = []
@@ -190,3 +233,4 @@ class Tally:
         self.add_canaries(other.canaries)
         self.removals += other.removals
         self.has_comparable_document |= other.has_comparable_document
+        self.has_earlier_verdicts |= other.has_earlier_verdicts

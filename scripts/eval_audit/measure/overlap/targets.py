@@ -1,8 +1,9 @@
 """Benchmark items as the texts that are searched for."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
 
 from ...evidence import Item
 from ...words import WORD_WEIGHT
@@ -10,7 +11,9 @@ from ...words.normaliser import length_of, normalised
 
 RUN_LIMIT = 13  # GPT-3's rule (Brown et al. 2020)
 PUBLISHED_NGRAM = 8  # PaLM's and Tulu 3's
-SHORTEST_EVIDENCE = 4  # an item of fewer words is in any corpus
+SHORTEST_EVIDENCE = 4  # fewer words are in any corpus, unless they stand alone there
+
+_LABELS = re.compile(r"(?i)\A\s*(?:q|question|problem):|\n\s*(?:a|answer|solution):\s*\Z")
 
 
 class Rules(NamedTuple):
@@ -24,10 +27,11 @@ class Rules(NamedTuple):
 
 
 class Target(NamedTuple):
-    """An item in normalised words. Containment is measured on `passage` followed by `asked`.
+    """A text of the item numbered `owner`, in normalised words: `passage` followed by `asked`.
 
-    `asked` is the question, so that long choices or answers cannot dilute a leak. The choices join it only
-    where the question is too short, or too common in the benchmark, to tell the item from others.
+    Containment is measured on the "item" target, where `asked` is the question, so that long choices or
+    answers cannot dilute a leak. The choices join it only where the question is too short, or too common in
+    the benchmark, to tell the item from others. `written` is `question` before it was normalised.
     """
 
     passage: bytes
@@ -35,26 +39,69 @@ class Target(NamedTuple):
     question: bytes
     item: Item
     length: int
+    owner: int
+    written: str
+    role: Literal["item", "question", "wording", "answer"] = "item"
 
     @property
     def text(self) -> bytes:
         return self.passage + b" " + self.asked
 
+    @property
+    def family(self) -> tuple[str, str]:
+        """Only texts of one kind in one benchmark have a say in what is stock wording."""
+        return self.item.file, self.role
 
-def make_targets(items: Sequence[Item], rules: Rules) -> list[Target]:
+
+def item_targets(items: Sequence[Item], rules: Rules) -> list[Target]:
     passages = _tidy(item.passage for item in items)
     questions = _tidy(item.question for item in items)
-    distinct = {(key, item.choices) for key, item in zip(zip(passages, questions), items)}
-    variants = Counter(key for key, _ in distinct)
+    keys = list(zip((item.file for item in items), passages, questions))
+    variants = Counter(key for key, _ in set(zip(keys, (item.choices for item in items))))
     targets = []
-    for item, passage, question in zip(items, passages, questions):
+    for owner, (item, key) in enumerate(zip(items, keys)):
+        _, passage, question = key
         asked, length = question, length_of(question)
         is_short = length < rules.ngram_size * WORD_WEIGHT
-        if item.choices and (is_short or _is_stock(variants[passage, question], length)):
+        if item.choices and (is_short or _is_stock(variants[key], length)):
             asked = _tidy(["\n".join([item.question, *item.choices])])[0]
             length = length_of(asked)
-        targets.append(Target(passage, asked, question, item, length + length_of(passage)))
+        length += length_of(passage)
+        targets.append(Target(passage, asked, question, item, length, owner, item.question))
     return targets
+
+
+def further_targets(targets: Sequence[Target], rules: Rules) -> list[Target]:
+    """What else gives an item away: its question alone, each of its wordings, and a long answer."""
+    wanted = [(target, *entry) for target in targets for entry in _further_texts(target, rules)]
+    further = []
+    for (target, role, written), text in zip(wanted, _tidy(written for *_, written in wanted)):
+        length = length_of(text)
+        if role == "answer":
+            is_wanted = length >= PUBLISHED_NGRAM * WORD_WEIGHT
+        else:
+            # A wording of so few words is a label, such as a language's name.
+            is_wanted = text != target.text.strip() and length >= (
+                3 * WORD_WEIGHT if role == "wording" else 1
+            )
+        if is_wanted:
+            further.append(Target(b"", text, text, target.item, length, target.owner, written, role))
+    return further
+
+
+def _further_texts(
+    target: Target, rules: Rules
+) -> Iterator[tuple[Literal["question", "wording", "answer"], str]]:
+    item = target.item
+    bare = _LABELS.sub("", item.question) if ":" in item.question else item.question
+    # A question at the end of a passage is found with the passage's seeds, if it has one of its own.
+    lacks_seed = target.passage and length_of(target.question) < rules.seed * WORD_WEIGHT
+    if bare != item.question or target.asked != target.question or lacks_seed:
+        yield "question", bare
+    for wording in item.wordings:
+        yield "wording", wording
+    if item.answer and len(item.answer) >= PUBLISHED_NGRAM:
+        yield "answer", item.answer
 
 
 def _tidy(texts: Iterable[str]) -> list[bytes]:

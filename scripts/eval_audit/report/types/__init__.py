@@ -1,6 +1,6 @@
 """The report, declared once. mypy, the check of a saved report and the JSON Schema all follow these types.
 
-Every key is always there. An `int` is a count, and a dict with literal keys has them all.
+Every key is always written. An `int` is a count, and a dict with literal keys has them all.
 """
 
 from typing import Annotated, Literal, TypedDict

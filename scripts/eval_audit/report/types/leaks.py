@@ -1,12 +1,13 @@
 """The report's sections on leaks."""
 
-from typing import Literal, TypedDict
+from typing import Annotated, Literal, TypedDict
 
-from ...shapes import Interval, Share
+from ...shapes import Added, Interval, Share, Strictness
 
 State = Literal["leaked", "suspect", "background", "clean", "unassessed"]
-MatchKind = Literal["verbatim", "partial", "background", "edited", "reworded", "none"]
+MatchKind = Literal["verbatim", "partial", "solution", "background", "edited", "reworded", "none"]
 Unassessed = Literal["no_reference", "item_too_short", "reference_too_short"]
+Removes = Literal["leaks", "leaks and suspects", "leaks, suspects and background"]
 LeakCode = Literal[
     "leak",
     "near_copy",
@@ -111,6 +112,8 @@ class UnreadPart(TypedDict):
 
 
 class CorpusScan(TypedDict):
+    failOn: Annotated[Strictness, Added()]
+    hasEarlierVerdicts: Annotated[bool, Added()]
     files: int
     documents: int
     bytes: int
@@ -126,7 +129,7 @@ class CorpusScan(TypedDict):
 class CleanOutput(TypedDict):
     folder: str
     list: str
-    removes: Literal["leaks", "leaks and suspects"]
+    removes: Removes
     read: int
     kept: int
     removed: int

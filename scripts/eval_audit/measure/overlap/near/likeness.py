@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from itertools import compress, count
 from typing import NamedTuple
 
+from ..weights import Weights
+from .posing import Passage
 from .profiles import COPY_GROWTH, Profile, is_mostly_words
-from .terms import QUESTION_WORDS
-
-_ASKED_WITHIN = 8  # words around the window in which a question word counts
 
 
 class Likeness(NamedTuple):
@@ -22,7 +21,10 @@ class Likeness(NamedTuple):
     numbers_kept: float
     numbers_lost: float
     numbers_added: float
-    question_lost: float  # the item asks and the text only tells
+    asked: float  # of the weight of what the item asks, in sentences that ask something
+    added: float  # of the weight of the passage's terms, those that the item lacks
+    apart: float  # of its lines, the share that the passage fills
+    formula: float  # of the item's words, the numbers and variables, which align by chance
     start: int = 0
     end: int = 0
 
@@ -34,14 +36,27 @@ def measure(profile: Profile, terms: list[bytes]) -> Likeness | None:
     if not (found := at_best(profile, window)):
         return None
     added = len(set(filter(bytes.isdigit, window)) - profile.weights.keys())
-    around = terms[max(0, start - _ASKED_WITHIN) : end + _ASKED_WITHIN]
     own = len(profile.terms)
     return found._replace(
         aligned=round(found.aligned * own) / max(own, (own + len(window)) / 2),
         numbers_added=added / (added + 2),
-        question_lost=float(profile.asks and QUESTION_WORDS.isdisjoint(around)),
         start=start,
         end=end,
+    )
+
+
+def in_passage(found: Likeness, profile: Profile, passage: Passage, weights: Weights) -> Likeness:
+    """With the measures that need the text's own sentences."""
+
+    def weight(terms: set[bytes]) -> float:
+        return sum(weights[term] for term in terms if not term.isdigit())
+
+    is_posed = profile.form == "statement" or (profile.form == "stem" and passage.is_row)
+    asking = passage.terms if is_posed else passage.asking
+    return found._replace(
+        asked=(weight(profile.asked & asking) + bool(asking)) / (weight(profile.asked) + 1),
+        apart=passage.of_lines,
+        added=weight(passage.terms - profile.known) / (weight(passage.terms) + 1),
     )
 
 
@@ -66,7 +81,10 @@ def at_best(profile: Profile, terms: list[bytes]) -> Likeness | None:
         numbers_kept=kept / (kept + 8),
         numbers_lost=(numbers - kept) / (numbers + 4),
         numbers_added=0.0,
-        question_lost=0.0,
+        asked=1.0,
+        added=0.0,
+        apart=1.0,
+        formula=profile.formula,
         end=len(terms),
     )
 

@@ -1,15 +1,13 @@
 """The index of triples of content words that stand near each other in an item."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, combinations, combinations_with_replacement, compress
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, combinations, combinations_with_replacement
 from operator import add
 from typing import NamedTuple
 from zlib import crc32
 
-from .lexicon import SYNONYMS
+from ..terms import LEAST_EVIDENCE, RAREST, is_content, surprise
 from .profiles import Profiles, least_shared
-from .terms import LEAST_EVIDENCE, RAREST, STANDARD_FORMS, STOP_WORDS, is_content, terms_of
 
 _UNIT = 2**25  # of weight, in a code
 _HASHES = _UNIT // 8
@@ -27,9 +25,6 @@ _DIGITS = b"0 1 2 3 4 5 6 7 8 9".split()
 # Of choices: 2 always stands between two of them. Letters are function words, and drop out.
 _LABELS = (b"2", b"1", b"3", b"4")
 
-_ALIASES = [*STANDARD_FORMS, *STANDARD_FORMS.values(), *SYNONYMS.encode().replace(b"=", b" ").split()]
-_ending = re.compile(rb"(?<=\w{3})(?:ing|ed|es|(?<!s)s|e)$")
-
 
 class Requirement(NamedTuple):
     """Within `reach` content words of a triple, those of `codes` that are present must sum to `least`."""
@@ -40,24 +35,26 @@ class Requirement(NamedTuple):
     least: float
 
 
-class _TermCodes(dict[bytes, int]):
+def code_of(term: bytes) -> int:
     """A term's code is its weight, with a hash in the low digits, and 0 for a function word.
 
     So a sum of three both names a triple, in any order, and weighs it; and it fits Python's fastest integers.
     Were _UNIT 1000, weights of 2, 3 and 7 might have the codes 2017, 3101 and 7042, and their triple 12160.
     """
+    if not is_content(term):
+        return 0
+    weight = surprise(term)
+    # Most terms have the top weight, so those need the most room to differ.
+    room = 2 * _UNIT if weight >= RAREST else _HASHES
+    return int(weight * _UNIT) + (crc32(term) * 0x9E3779B1 >> 20) % room + 1
 
-    def __init__(self, profiles: Profiles) -> None:
-        self.profiles = profiles
+
+class _TermCodes(dict[bytes, int]):
+    def __init__(self) -> None:
         self.numbers: set[int] = set()
 
     def __missing__(self, term: bytes) -> int:
-        code = 0
-        if is_content(term):
-            weight = self.profiles.weight(term)
-            # Most terms have the top weight, so those need the most room to differ.
-            room = 2 * _UNIT if weight >= RAREST else _HASHES
-            code = int(weight * _UNIT) + (crc32(term) * 0x9E3779B1 >> 20) % room + 1
+        code = code_of(term)
         if term.isdigit():
             self.numbers.add(code)
         self[term] = code
@@ -70,8 +67,8 @@ def _triples(codes: list[int], second: int = 1, third: int = 2) -> Iterator[int]
 
 class Probes:
     def __init__(self, profiles: Profiles, items: Sequence[int]) -> None:
-        self.profiles = profiles
-        self.codes = _TermCodes(profiles)
+        """For targets of one benchmark."""
+        self.profiles, self.codes = profiles, _TermCodes()
         self.requirements: dict[int, tuple[Requirement, ...]] = {}
         self._each = min(_MOST_TRIPLES, max(_FEWEST_TRIPLES, _TRIPLES_IN_ALL // len(items)))
         self._labels = self._encode(_LABELS)
@@ -94,14 +91,14 @@ class Probes:
 
     def _probes(self, item: int) -> Iterator[tuple[Requirement, Iterable[int]]]:
         """For the question, for a slight question with its choices, and for telling choices alone."""
-        target, own = self.profiles.targets[item], self.profiles.own[item]
-        choices = list(filter(None, map(self._encode, self.profiles.choices[item])))
+        target, own = self.profiles.targets[item], self.profiles.own(item)
+        parts = self.profiles.parts(item)
+        choices = list(filter(None, map(self._encode, parts[1:])))
         question, listed = self._encode(own), list(chain.from_iterable(choices))
         weight, with_choices = sum(set(question)), target.asked != target.question
         if weight >= LEAST_EVIDENCE * _UNIT and not with_choices:
             yield self._requirement(item, question, len(own), 1), self._spread(question, question)
         if choices and (with_choices or weight < _STANDS_ALONE):
-            parts = self.profiles.parts(item)
             question = self._encode(parts[0])
             if sum({*question, *listed}) >= LEAST_EVIDENCE * _UNIT / 2:
                 keys = self._spread(question + listed, question)
@@ -145,27 +142,3 @@ class Probes:
                 singles = [other[0] for other in choices if len(other) == 1]
                 yield from map(sum, combinations([*singles, self._labels[0], *question[-1:]], 3))
                 return
-
-
-def word_forms(words: list[bytes], codes: Mapping[bytes, int]) -> dict[bytes, int]:
-    """The code of each word's term, also under the word's synonyms and English inflections.
-
-    Stemming every word of a corpus is slow, so the forms that the items' terms take are listed instead.
-    """
-    # Fresh copies of the words lie together in memory, and so stay in the processor's cache.
-    copies = b" ".join(words).split()
-    forms = {word: codes.get(terms_of(word)[0], 0) for word in chain(STOP_WORDS, copies, _ALIASES)}
-    own = sorted(compress(forms, forms.values()))
-    roots = {_ending.sub(b"", word): forms[word] for word in own if len(word) > 2 and word.isalpha()}
-    for root, code in reversed(roots.items()):
-        for form in _inflections(root):
-            if not forms.get(form) and form not in STOP_WORDS:
-                forms[form] = code
-    return forms
-
-
-def _inflections(root: bytes) -> list[bytes]:
-    if root.endswith((b"y", b"i")):
-        return [root[:-1] + ending for ending in (b"y", b"ys", b"ies", b"ied", b"yed", b"ying")]
-    doubled = [root + root[-1:] + ending for ending in (b"ed", b"ing")] if len(root) < 5 else []
-    return doubled + [root + ending for ending in (b"", b"s", b"e", b"es", b"ed", b"ing", b"ly")]

@@ -1,20 +1,22 @@
-"""Each item as weighted terms. Weights come from the benchmark and a lexicon, never from the corpus."""
+"""Each item as weighted terms."""
 
-import math
-from collections import Counter
-from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import chain, islice
-from typing import NamedTuple
+from itertools import chain
+from typing import Literal, NamedTuple
 
-from ....words.normaliser import normalised
-from ..targets import Target
-from .terms import LEAST_EVIDENCE, MANY_WORDS, QUESTION_WORDS, RAREST, is_content, surprise, terms_in
+from ....words.normaliser import normalised, words_of
+from ..comparison import in_mask
+from ..outline import parts_of
+from ..prepared import PreparedItems
+from ..terms import LEAST_EVIDENCE, MANY_WORDS, RAREST, counting_in, is_content, surprise, terms_in
+from ..weights import Weights
+from .posing import asking_terms
 
-# A small benchmark says little about how common a term is, so it counts as this many items more.
-_PRIOR_ITEMS = 100
 _SHORTEST = 5  # terms; fewer, as a template can leave of a question, only name a topic
 COPY_GROWTH = 1.5  # a copy may be this much longer than its item
+
+# A stem is completed by its choices. A statement asks nothing, so its copy need not ask either.
+Form = Literal["question", "stem", "statement"]
 
 
 def is_mostly_words(total: float, numbers: float) -> bool:
@@ -39,59 +41,72 @@ class Profile(NamedTuple):
     numbers: float
     least: float
     rare: set[bytes]
-    asks: bool
+    asked: set[bytes]  # in its sentences that ask or, if none does, in all
+    known: set[bytes]  # anywhere in the item
+    formula: float
+    form: Form
 
 
 class Profiles:
-    def __init__(self, targets: Sequence[Target], own_words: Callable[[int], int]) -> None:
-        self.targets = targets
-        self.own: list[list[bytes]] = []
-        self._items_with: Counter[bytes] = Counter()
-        for item, target in enumerate(targets):
-            words, mask = target.text.split(), own_words(item)
-            if mask.bit_count() < len(words):
-                words = [word for word, digit in zip(words, reversed(f"{mask:b}")) if digit == "1"]
-            self.own.append(terms_in(words))
-        texts = iter(normalised(choice for target in targets for choice in target.item.choices))
-        self._choice_texts = [list(islice(texts, len(target.item.choices))) for target in targets]
-        self.choices = [[terms_in(text.split()) for text in own] for own in self._choice_texts]
-        for terms in set(map(frozenset, self.own)):
-            self._items_with.update(terms)
-        self.weight = lru_cache(maxsize=None)(self._weight)
+    """By target."""
+
+    def __init__(self, items: PreparedItems) -> None:
+        self.items, self.targets = items, items.targets
         self.parts = lru_cache(maxsize=2048)(self._parts)
         self.versions = lru_cache(maxsize=2048)(self._versions)
 
-    def _weighed(self, terms: list[bytes], has_choices: bool) -> Profile:
-        weights = {term: self.weight(term) for term in terms if is_content(term)}
-        numbers = sum(weight for term, weight in weights.items() if term.isdigit())
-        asks = has_choices or not QUESTION_WORDS.isdisjoint(terms)
-        total, rare = sum(weights.values()), {term for term in weights if surprise(term) >= RAREST}
-        return Profile(terms, weights, total, numbers, least_shared(total, numbers, len(terms)), rare, asks)
+    def own(self, number: int) -> list[bytes]:
+        """The terms of its own task: no passage, template, quotation, constraints or counting."""
+        target = self.targets[number]
+        words, around = target.text.split(), parts_of(target)
+        mask = self.items.own_words(number) & ~around.matter & ~around.quoted
+        terms = terms_in(words if mask.bit_count() == len(words) else in_mask(words, mask))
+        return [term for term in terms if term not in counting] if (counting := counting_in(terms)) else terms
 
-    def _weight(self, term: bytes) -> float:
-        share = max(0, self._items_with[term] - 1) / (len(self.own) + _PRIOR_ITEMS)
-        # Sums of such fractions are exact, so the order of a set cannot tip a comparison.
-        return round(-64 * math.log(max(share, math.exp(-surprise(term))))) / 64
-
-    def _versions(self, item: int) -> list[Profile]:
+    def _versions(self, number: int) -> list[Profile]:
         """The item without its choices and with them, where each has enough in it to be recognised."""
-        own, target = self.own[item], self.targets[item]
+        own, target = self.own(number), self.targets[number]
         versions = [own]
         if target.item.choices and target.asked == target.question:
-            versions.append(own + [term for choice in self.choices[item] for term in choice])
-        has_choices = bool(target.item.choices)
-        profiles = (self._weighed(terms, has_choices) for terms in versions if len(terms) >= _SHORTEST)
+            versions.append(own + list(chain.from_iterable(self.parts(number)[1:])))
+        asking = asking_terms(target.written)
+        asked = (asking or set(own)).intersection(own)
+        form: Form = "question" if asking else "stem" if target.item.choices else "statement"
+        known = set(chain(*self.parts(number), terms_in(words_of(target.item.answer or ""))))
+        profiles = (
+            _weighed(terms, self.items.weights_for(target), asked, known, form)
+            for terms in versions
+            if len(terms) >= _SHORTEST
+        )
         return [profile for profile in profiles if profile.total >= LEAST_EVIDENCE]
 
-    def _parts(self, item: int) -> list[list[bytes]]:
+    def _parts(self, number: int) -> list[list[bytes]]:
         """The terms of the whole question, and then those of each choice."""
-        return [terms_in(self.targets[item].question.split()), *self.choices[item]]
+        target = self.targets[number]
+        choices = normalised(target.item.choices) if target.item.choices else []
+        return [terms_in(text.split()) for text in (target.question, *choices)]
 
-    def words(self, items: Sequence[int]) -> list[bytes]:
-        """The items' distinct words. The commonest tend to come first."""
-        texts = (b" ".join([self.targets[item].asked, *self._choice_texts[item]]) for item in items)
-        return list(dict.fromkeys(chain.from_iterable(map(bytes.split, texts))))
-
-    def longest_copy(self, item: int) -> int:
+    def longest_copy(self, number: int) -> int:
         """In words, with room for the choices' labels."""
-        return sum(int(COPY_GROWTH * len(part)) + 3 for part in self.parts(item))
+        return sum(int(COPY_GROWTH * len(part)) + 3 for part in self.parts(number))
+
+
+def _weighed(
+    terms: list[bytes], by_term: Weights, asked: set[bytes], known: set[bytes], form: Form
+) -> Profile:
+    weights = {term: by_term[term] for term in terms if is_content(term)}
+    numbers = sum(weight for term, weight in weights.items() if term.isdigit())
+    total, rare = sum(weights.values()), {term for term in weights if surprise(term) >= RAREST}
+    formula = sum(term.isdigit() or (len(term) < 3 and term != b".a") for term in terms) / len(terms)
+    return Profile(
+        terms,
+        weights,
+        total,
+        numbers,
+        least_shared(total, numbers, len(terms)),
+        rare,
+        asked,
+        known,
+        formula,
+        form,
+    )

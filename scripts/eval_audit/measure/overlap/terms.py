@@ -6,19 +6,19 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain
 
-from ....words import WORD_WEIGHT
-from ....words.normaliser import weights_of
+from ...words import WORD_WEIGHT
+from ...words.normaliser import weights_of
 from .lexicon import COMMON_CHARACTERS, COMMON_STEMS, FUNCTION_WORDS, SAME_AS, SYNONYMS
 
 RAREST = 7.5
 # Shared terms that weigh less than this are a topic, not a copy: about three rare words or five common ones.
 LEAST_EVIDENCE = 18
+UNMISTAKABLE = 45  # so much, in one order, is no other text
 MANY_WORDS = 10  # so many in the item's order can make up for half of that
 _STEM_LETTERS = 6
 _REMEMBERED_WORDS = 2**17
 _ENDINGS = (b"ing", b"ed", b"ly")
 
-QUESTION_WORDS = frozenset(".what .whats .which .how .who .why .什 .哪 .吗".encode().split())
 
 STOP_WORDS = frozenset(FUNCTION_WORDS.encode().split())
 STANDARD_FORMS = dict(pair.split(b"=") for pair in SAME_AS.encode().split())
@@ -55,14 +55,17 @@ def _term(word: bytes) -> bytes:
     return _SYNONYM.get(stem, stem)
 
 
-class _Terms(dict[bytes, tuple[bytes, ...]]):
+def split_terms(word: bytes) -> tuple[bytes, ...]:
     """A word's terms: nearly always one. A function word's term starts with a dot."""
+    glued = None if word.isalpha() else _glued(word)
+    return tuple(map(_term, filter(None, glued.groups()))) if glued else (_term(word),)
 
+
+class _Terms(dict[bytes, tuple[bytes, ...]]):
     def __missing__(self, word: bytes) -> tuple[bytes, ...]:
         if len(self) >= _REMEMBERED_WORDS:
             self.clear()
-        glued = None if word.isalpha() else _glued(word)
-        terms = self[word] = tuple(map(_term, filter(None, glued.groups()))) if glued else (_term(word),)
+        terms = self[word] = split_terms(word)
         return terms
 
 
@@ -102,3 +105,16 @@ def could_be_copy(item: Iterable[bytes], text: Iterable[bytes]) -> bool:
     has_numbers = any(map(bytes.isdigit, there))
     found = sum(term in there or (has_numbers and term.isdigit()) for term in own)
     return weight >= (LEAST_EVIDENCE / 2 if found >= MANY_WORDS else LEAST_EVIDENCE)
+
+
+def counting_in(terms: list[bytes]) -> set[bytes]:
+    """The numbers that only count up, as in 1 2 3 4 5. Any table has them."""
+    if sum(map(bytes.isdigit, terms)) < 5:
+        return set()
+    numbers = [int(term) if term.isdigit() and len(term) < 5 else -9 for term in terms]
+    starts = [
+        at
+        for at, number in enumerate(numbers)
+        if number >= 0 and numbers[at + 1 : at + 5] == [*range(number + 1, number + 5)]
+    ]
+    return {term for start in starts for term in terms[start : start + 5]}

@@ -6,8 +6,16 @@ could d did didnt do does doesnt dont e each either every for from had has have 
 herself hes him himself his how i if in into is isnt it its itself just many may me might much must my of
 off on onto or our out over per s shall she shes should so some such t than that the their them themselves
 then there these they this those to too up upon us very was we were what whats when where whether which
-while who whom whose why will with would you your
+while who whom whose why will with would you your own owns possess possesses
+bmatrix pmatrix vmatrix
 的 了 是 在 和 与 及 之 而 或 吗 呢 着 这 那 个 也 就 都 被 把 其 么 什 哪
+"""
+
+# The frame of a question, of its choices or of a task, whatever the subject.
+FRAME_WORDS = """
+above accurate answer apply below best characteristic choice considered correct describe example except false
+following given incorrect least likely most neither none not option question regarding statement true
+calculate check compute determine express find function program python return value whether write
 """
 
 # Numbers that are spelt out, and irregular forms.
@@ -23,24 +31,25 @@ ran=run sold=sell spent=spend taken=take took=take went=go women=woman won=win w
 
 # Words that a rewording swaps for each other. The first of each group stands for all.
 SYNONYMS = """
-buy=purchase=acquire get=receive=obtain=gain make=create=produce=construct=build earn=earnings=income
+buy=purchase=acquire get=receive=obtain=gain make=create=produce=construct=build=prepare earn=earnings=income
 start=begin=began=commence first=initial=initially=original=originally last=final need=require=necessary
-want=wish=desire plan=intend=aim use=utilize=utilise=employ eat=consume own=possess
-total=overall=altogether=combined remain=left=remainder=rest=leftover more=additional=extra less=fewer
-big=large=huge small=little=tiny cost=price day=daily week=weekly month=monthly year=yearly=annual=annually
-hour=hourly time=duration trip=journey house=home store=shop child=kid mother=mom father=dad bike=bicycle
-car=vehicle=automobile movie=film student=pupil people=person=individual worker=employee
-company=firm=business=corporation decide=opt=choose=chose=select give=provide=supply=offer
-show=demonstrate=indicate=reveal contain=include=comprise=consist increase=rise=raise
-decrease=reduce=reduction=decline finish=complete same=equal=identical=equivalent
-number=quantity=count=amount find=determine=calculate=compute next=subsequent before=prior=previous=earlier
-now=currently=present main=primary=principal=chief usually=typically=generally=normally=commonly
-correct=accurate=true wrong=incorrect=false happen=occur kind=type=sort part=portion way=method=approach
-goal=purpose=objective cause=reason effect=impact study=research call=name=term say=state=claim
-help=assist=aid keep=retain=maintain allow=permit try=attempt collect=gather fast=quick=rapid
-often=frequently job=work doctor=physician illness=disease country=nation idea=concept=notion believe=think
-feature=characteristic=trait example=instance change=alter=modify important=significant=crucial money=funds
-speed=pace far=distance tall=height heavy=weigh=weight percent=percentage old=age
+want=wish=desire plan=intend=aim use=utilize=utilise=employ eat=consume total=overall=altogether=combined
+remain=left=remainder=rest=leftover more=additional=extra less=fewer big=large=huge small=little=tiny
+cost=price day=daily week=weekly month=monthly year=yearly=annual=annually hour=hourly time=duration=period
+trip=journey house=home store=shop child=kid mother=mom father=dad bike=bicycle car=vehicle=automobile
+movie=film student=pupil people=person=individual worker=employee company=firm=business=corporation
+decide=opt=choose=chose=select give=provide=supply=offer show=demonstrate=indicate=reveal
+contain=include=comprise=consist increase=rise=raise decrease=reduce=reduction=decline finish=complete
+same=equal=identical=equivalent number=quantity=count=amount find=determine=calculate=compute next=subsequent
+before=prior=previous=earlier now=currently=present main=primary=principal=chief
+usually=typically=generally=normally=commonly correct=accurate=true wrong=incorrect=false happen=occur
+kind=type=sort part=portion way=method=approach goal=purpose=objective cause=reason effect=impact
+study=research call=name=term say=state=claim help=assist=aid keep=retain=maintain allow=permit try=attempt
+collect=gather=accumulate fast=quick=rapid often=frequently job=work doctor=physician illness=disease
+country=nation idea=concept=notion believe=think feature=characteristic=trait example=instance
+change=alter=modify important=significant=crucial money=funds spend=expenditure=expense divide=split
+like=enjoy leave=depart ratio=proportion speed=pace=velocity far=distance tall=height heavy=weigh=weight
+percent=percentage old=age
 """
 
 # Roughly the most frequent first.

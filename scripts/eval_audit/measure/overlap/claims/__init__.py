@@ -1,0 +1,1 @@
+"""Decides whether the words that a document shares with an item are that item, or only its wording."""

@@ -1,0 +1,151 @@
+"""Judges a question that is there word for word. The plainer it is, the more must be beside it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from ....evidence import stated_answers
+from ....words.document import Document, is_break
+from ..comparison import NO_OVERLAP
+from ..outline import ASKS
+from ..prepared import PreparedItems
+from ..tally import LEAK, NONE, SUSPECT, Candidate, Claim, Span, claim_of
+from ..targets import PUBLISHED_NGRAM, Target
+from ..templates import is_widespread
+from ..terms import UNMISTAKABLE
+from ..weights import Weights
+
+# Weights, as `Weights.of` gives them. A rare word weighs 7.5 and a common one 3 to 5.
+_DISTINCT = 14
+_SLIGHT = 8
+_ANSWER_WITHIN = 40  # words
+
+_LINE_BREAK = re.compile(r"[\n\r\t]|\\[nr]").search
+_SYMBOLS = re.compile(r"[-+*/^=<>()\[\]{}]").findall
+_OPERATORS = re.compile(r"[-+*/^=<>]").findall
+
+# A question that is there whole is no less telling for its benchmark's having others like it.
+_weight = Weights([]).of
+
+
+class _Question(NamedTuple):
+    size: int
+    weight: float
+    asks: bool  # else it is a stem or a term, which prose has too
+    is_stock: bool  # other items ask it too, with other choices or of another passage
+    is_instruction: bool  # many do
+    differs_by_symbols: bool  # and by nothing else, from several other items
+    is_formula: bool
+
+
+class Questions:
+    def __init__(self, items: PreparedItems) -> None:
+        self.items = items
+        self.question = lru_cache(maxsize=4096)(self._question)
+
+    @cached_property
+    def _askers(self) -> dict[tuple[str, bytes], list[Target]]:
+        askers = defaultdict(list)
+        for target in self.items.targets:
+            if target.role != "answer":
+                askers[target.item.file, target.question].append(target)
+        return askers
+
+    def _question(self, number: int) -> _Question:
+        target = self.items.targets[number]
+        words, item, askers = (
+            target.question.split(),
+            target.item,
+            self._askers[target.item.file, target.question],
+        )
+        settings = {(one.item.passage, frozenset(one.item.choices), one.item.wordings) for one in askers}
+        symbols = {"".join(_SYMBOLS(one.written)) for one in askers}
+        is_formula = _weight(filter(bytes.isalpha, words)) < _SLIGHT and any(map(bytes.isdigit, words))
+        return _Question(
+            len(words),
+            _weight(words),
+            len(words) > 3 and bool(ASKS.search(target.written)),
+            len(settings) > 1,
+            is_widespread(len(settings), self.items.benchmark_sizes[item.file]),
+            len(symbols) > 3,
+            is_formula,
+        )
+
+    def claims(self, candidate: Candidate, number: int) -> Iterator[Claim]:
+        target, question = self.items.targets[number], self.question(number)
+        for start in candidate.document.places(target.question):
+            span = start, start + question.size
+            if question.differs_by_symbols and not _has_symbols(candidate.document, span, target, _SYMBOLS):
+                continue
+            level = self._level(candidate, target, question, span)
+            if (
+                level
+                and question.is_formula
+                and not _has_symbols(candidate.document, span, target, _OPERATORS)
+            ):
+                level = SUSPECT if question.size >= PUBLISHED_NGRAM else NONE
+            if level:
+                yield claim_of(level, "verbatim", span)
+
+    def _level(self, candidate: Candidate, target: Target, question: _Question, span: Span) -> int:
+        document, item, answer = candidate.document, target.item, self.items.answer(target.owner)
+        if item.passage and self._has_passage(candidate, target.owner):
+            return LEAK if question.size > 2 or _is_apart(document, span) else NONE
+        is_own = not (question.is_instruction or (question.is_stock and item.passage))
+        if question.weight >= UNMISTAKABLE and is_own:
+            return LEAK
+        if not item.passage and answer.are_choices_beside(document.words, *span):
+            return LEAK
+        is_row = len(document.words) <= question.size + len(answer.words) + 4
+        is_answered = answer.follows(document.words, span[1], _ANSWER_WITHIN, stated_answers(candidate.row))
+        if is_answered and is_row and is_own and question.asks:
+            return LEAK
+        if not _is_apart(document, span):
+            return SUSPECT if question.weight >= 2 * _DISTINCT and is_own else NONE
+        if is_answered and (is_row or _weight(target.question.split() + answer.words) >= _DISTINCT):
+            return LEAK if not item.passage or question.weight >= _DISTINCT else SUSPECT
+        return NONE if question.is_stock else _level_alone(target, question, is_row, _is_line(document, span))
+
+    def _has_passage(self, candidate: Candidate, item: int) -> bool:
+        passage = self.items.targets[item].passage
+        size = passage.count(b" ") + 1
+        if size < self.items.rules.seed:
+            return candidate.document.find(passage) is not None
+        overlap, _ = candidate.in_templates.get(item, (NO_OVERLAP, b""))
+        seen = candidate.sightings[item].overlap if item in candidate.sightings else overlap
+        return 2 * (seen.in_seeds & ((1 << size) - 1)).bit_count() >= size
+
+
+def _has_symbols(document: Document, span: Span, target: Target, symbols: Callable[[str], list[str]]) -> bool:
+    """Words leave symbols out, and 2 + 3 is not 2 * 3."""
+    first, last = document.span(*span)
+    around = document.text[max(0, first - 20) : last + len(target.written)]
+    return "".join(symbols(target.written)) in "".join(symbols(around))
+
+
+def _level_alone(target: Target, question: _Question, is_row: bool, is_line: bool) -> int:
+    """For a question in sentences of its own, with no answer or choices."""
+    item = target.item
+    if question.weight >= 2 * _DISTINCT:
+        return LEAK
+    if item.passage or not (question.asks or is_row):
+        return NONE
+    if question.weight >= _DISTINCT or (is_line and question.size >= PUBLISHED_NGRAM):
+        return LEAK
+    is_follow_up = target.written in item.wordings[1:]
+    if is_follow_up or question.size <= 2 or not question.weight or not (is_row or is_line):
+        return NONE
+    return LEAK if is_row or not (item.answer or item.choices) else SUSPECT
+
+
+def _is_apart(document: Document, span: Span) -> bool:
+    """Whether the words are sentences of their own, and not part of a longer one."""
+    return all(is_break(document.gap_before(word)) for word in span)
+
+
+def _is_line(document: Document, span: Span) -> bool:
+    """A label, as in "Question 3:", may stand before them."""
+    starts = any(_LINE_BREAK(document.gap_before(span[0] - label)) for label in range(3))
+    return starts and bool(_LINE_BREAK(document.gap_before(span[1])))
