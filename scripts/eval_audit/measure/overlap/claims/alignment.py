@@ -108,6 +108,8 @@ class Alignable:
             return False
         if self.target.role == "answer":
             return share >= 0.7  # copies drop a calculator's notes
+        if len(self.words) < _SHORT_TEXT and kept.bit_count() < self.needed.bit_count() - 1:
+            return False  # a reply that restates a short question has most of it
         return share >= _NEARLY_ALL and 3 * (self.asking & shared).bit_count() >= 2 * self.asking.bit_count()
 
     def _changed(self, blocks: list[Block], document: Document) -> int:
