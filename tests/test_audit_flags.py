@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from support import ROOT, UNRELATED, Q, audit, audit_file, codes, refusal, run, run_process
+from support import ROOT, UNRELATED, Q, audit, audit_file, codes, refusal, run, run_process, write_jsonl
 
 SCAN = "--benchmark benchmark.jsonl --corpus corpus"
 PLAN = "--benchmark benchmark.jsonl --write-plan plan.jsonl"
@@ -28,7 +28,7 @@ REFUSED = {
     "synthetic.json --format yaml": "--format",
     "synthetic.json --ngram-size 0": "--ngram-size: found 0",
     "synthetic.json --alpha nan": "--alpha: found nan",
-    "synthetic.json --workers 0": "--workers: found '0'",
+    "--benchmark benchmark.jsonl --corpus corpus --workers 0": "--workers: found '0'",
     "synthetic.json --canary a --canary b": "--canary was given twice",
     "synthetic.json --canary ''": "--canary: found an empty argument",
     "synthetic.json --scores ''": "--scores: found an empty argument",
@@ -53,7 +53,7 @@ REFUSED = {
     f"{PLAN} --scores scores.csv": "--write-plan cannot go with --scores",
     f"{PLAN} --write-item-scores out.jsonl": "--write-plan cannot go with --write-item-scores",
     "synthetic.json --output synthetic.json": "would be overwritten",
-    f"{SCAN} --output corpus/web.jsonl": "would be overwritten",
+    f"{SCAN} --output corpus/web.jsonl": "is inside --corpus",
     "--scores model_scores.csv --write-item-scores model_scores.csv": "would be overwritten",
     "synthetic.json --fresh-benchmark benchmark.jsonl --write-plan benchmark.jsonl": "would be overwritten",
     "model_audit.json --output a --write-item-scores ./a": "would both write",
@@ -85,11 +85,28 @@ def test_item_scores_are_written_beside_a_scan(folder):
     assert (len(rows), rows[0]["id"]) == (10, "ferry")
 
 
-def test_a_setting_without_its_evidence_is_noted(tmp_path):
-    report = audit(audit_file(tmp_path), "--bias-alpha", 0.01, "--seed", 0, "--ngram-size", 6)
-    [note] = report["notes"]
-    assert note["code"] == "unused_settings"
-    assert note["message"].endswith(": --bias-alpha, --seed.")
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "audit.json --bias-alpha 0.01",
+        "audit.json --seed 0",
+        "audit.json --workers 2",
+        "--benchmark b.jsonl --exact-only",
+        "--judge-log log.jsonl --ngram-size 6",
+        "--benchmark b.jsonl --corpus c.txt --filter none",
+        "--benchmark b.jsonl --corpus c.txt --corpus-field text",
+        "--benchmark b.jsonl --corpus c.txt --shard 1/2 --output part.json --format html",
+        "--benchmark b.jsonl --corpus c.txt --shard 1/2 --output part.json --alpha 0.01",
+        "--benchmark b.jsonl --write-plan plan.jsonl --ngram-size 6",
+    ],
+)
+def test_a_flag_that_would_have_no_effect_is_refused(tmp_path, arguments):
+    audit_file(tmp_path)
+    write_jsonl(tmp_path / "b.jsonl", [{"question": Q}])
+    write_jsonl(tmp_path / "log.jsonl", [{"promptId": 1, "standardWinner": "A", "swappedWinner": "A"}])
+    (tmp_path / "c.txt").write_text(UNRELATED)
+    flag = [word for word in arguments.split() if word.startswith("--")][-1]
+    assert refusal(*arguments.split(), cwd=tmp_path).startswith(flag)
 
 
 def test_a_flag_of_zero_overrides_the_file(tmp_path):

@@ -171,7 +171,7 @@ def test_harness_samples_give_one_item_each_and_the_clean_score(tmp_path):
         ("b.jsonl", '{"question": ' + "[" * 1200 + "]" * 1200 + "}\n", "line 1"),
         ("b.jsonl.gz", gzip.compress(jsonl(Q, OTHER).encode())[:-6], "cut off"),
         ("b.txt", f"One, or two?\n{Q}\n", "line 2: found 1 cells"),
-        ("b.parquet", "PAR1", "parquet_to_jsonl.py"),
+        ("b.parquet", "PAR1\x15", "parquet_to_jsonl.py"),
     ],
     ids=range(11),
 )

@@ -53,9 +53,10 @@ def removals(folder):
 def test_each_layout(tmp_path, name):
     write, line = LAYOUTS[name]
     report, data = cleaned(tmp_path, name, write(UNRELATED, Q, ACCENTED), "--exact-only")
-    assert data == write(UNRELATED, ACCENTED).encode()
+    is_text = name.endswith((".txt", ".py"))
+    assert data == write(UNRELATED, *[""] * is_text, ACCENTED).encode()
     counts = [report["cleanOutput"][key] for key in ("read", "kept", "removed")]
-    assert counts == ([1, 0, 1] if name.endswith((".txt", ".py")) else [3, 2, 1])
+    assert counts == ([1, 0, 1] if is_text else [3, 2, 1])
     [entry] = removals(tmp_path)
     assert (entry["file"], entry["item"], entry["reason"]) == (str(tmp_path / "in" / name), "q", "verbatim")
     assert entry["line"] == (line - 5 if name.endswith(".wet") else line)
@@ -99,8 +100,8 @@ def test_a_long_text_loses_each_copy_its_answer_and_the_canary(tmp_path):
     wrapped = Q.replace(" of ", "\nof ")
     content = f"{long}{wrapped}\n{ANSWER}\n{long}{GUID}\n{OTHER}\n{Q}"
     _, data = cleaned(tmp_path, "a.txt", content, "--canary", GUID, "--exact-only")
-    assert data == f"{long}{long}{OTHER}\n".encode()
-    assert {entry["reason"] for entry in removals(tmp_path)} == {"verbatim", "canary"}
+    assert data == f"{long}{chr(10) * 6}{long}\n{OTHER}\n".encode()
+    assert {entry["reason"] for entry in removals(tmp_path)} == {"verbatim", "solution", "canary"}
 
 
 @pytest.mark.parametrize("remove", ["leaks", "suspects"])

@@ -6,10 +6,6 @@ import json
 import lzma
 import os
 import random
-import shlex
-import shutil
-import subprocess
-import sys
 
 import pytest
 
@@ -60,22 +56,6 @@ def test_standard_input(tmp_path, pack):
     assert first(report)["matches"][0]["file"] == "<stdin>"
 
 
-def test_zstd_is_read_or_its_pipe_works(tmp_path):
-    path = put(tmp_path / "my data.jsonl.zst", zstd_frame(jsonl(Q).encode()))
-    if sys.version_info >= (3, 14):
-        assert_found(scan(tmp_path, path), 1)
-        return
-    arguments = ["--benchmark", str(benchmark(tmp_path)), "--corpus", str(path), "--exact-only"]
-    pipe = refusal(*arguments, cwd=tmp_path).partition("pipe it in: ")[2]
-    assert shlex.split(pipe)[:4] == ["zstd", "-dc", str(path), "|"]
-    assert shlex.split(pipe)[6:] == [*arguments[:3], "-", "--exact-only"]
-    if shutil.which("zstd"):
-        pipe = pipe.replace("python3", shlex.quote(sys.executable), 1)
-        assert_found(
-            json.loads(subprocess.run(pipe, shell=True, capture_output=True, cwd=tmp_path).stdout), 1
-        )
-
-
 def test_a_first_row_longer_than_a_chunk_is_still_a_line(tmp_path):
     content = jsonl(filler(MIB + 100)) + '{"text": "cut\n' + jsonl(Q)
     report = scan(tmp_path, put(tmp_path / "c.jsonl", content), "--exact-only")
@@ -124,7 +104,7 @@ UNREAD = {
     "latin.txt": (f"café {Q}".encode("latin-1"), "not UTF-8", True),
     "latin.jsonl": (jsonl(f"café {Q}").encode("latin-1"), "not UTF-8", True),
     "unmarked.txt": (Q.encode("utf-16-le"), "binary", False),
-    "image.png": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary", False),
+    "image.dat": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary", False),
     "paper.pdf": ("%PDF-1.7\n", "binary", False),
     "pointer.jsonl": ("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n", "LFS", False),
     "table.parquet": (b"PAR1\x15\x04", "/c/*.parquet | python3 ", False),

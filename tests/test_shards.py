@@ -16,7 +16,7 @@ def save_parts(folder, total, *arguments):
     return parts
 
 
-@pytest.mark.parametrize(("total", "flags"), [(3, []), (5, ["--exact-only", "--workers", 1])])
+@pytest.mark.parametrize(("total", "flags"), [(3, []), (5, ["--exact-only"])])
 def test_a_merge_gives_the_bytes_of_one_run(tmp_path, total, flags):
     items, corpus = mixed_corpus(tmp_path)
     common = ["--benchmark", items, "--canary", GUID, *flags]

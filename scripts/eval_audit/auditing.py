@@ -6,6 +6,7 @@ import json
 from typing import TYPE_CHECKING, cast
 
 from .audit_file import Settings
+from .effects import check_effects
 from .errors import InputError
 from .evidence import Benchmark
 from .files import save_text
@@ -38,6 +39,8 @@ def carry_out(options: Options) -> tuple[Report | SavedShard | SavedPlan, str]:
     else:
         given = read_audit_file(options)
         benchmark = read_items(given, options)
+        if options.write_plan or "shard" in options.given:
+            check_effects(options, given, benchmark, None, None)
         if options.write_plan:
             return _save_plan(options.write_plan, benchmark, given.settings, options), ""
         if options.output and "shard" in options.given:
@@ -63,6 +66,7 @@ def _report(given: AuditInput, benchmark: Benchmark, options: Options) -> Report
         raise InputError(
             "nothing to audit: give an audit file, --benchmark, --judge-log or --scores; see --help"
         )
+    check_effects(options, given, benchmark, judge, results)
 
     leaks = _leaks(benchmark, given.settings, options) if benchmark.items else no_leak_sections()
     model = impact = None

@@ -28,6 +28,17 @@ class CannotOpen(Unreadable):
         super().__init__(name, f"cannot be opened ({error.strerror})")
 
 
+class NeedsPackage(Unreadable):
+    """The reason says how to install it."""
+
+
+class NotText(Unreadable):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            name, "a binary file (an archive, workbook or image?); unpack it or save it as UTF-8"
+        )
+
+
 class NeedsPipe(Unreadable):
     """Parquet or zstd, which another program must unpack."""
 

@@ -79,7 +79,7 @@ class Matcher:
         self.scan(batch, recorder)
         flagged: list[list[FlaggedItem]] = [[] for _ in batch.texts]
         removals = sorted(set(recorder.tally.removals), key=lambda removal: (-removal.level, removal.item))
-        for (_, at, _), item, level, kind, _ in removals:
+        for (_, at, _), item, level, kind in removals:
             is_canary, text = item == CANARY, batch.texts[at]
             found = self.items.canaries_in(Document(text)) if is_canary else [self.benchmark.items[item]]
             flagged[at] += (FlaggedItem(one.id, stem(one.file), STATE_OF[level], kind) for one in found)

@@ -31,7 +31,7 @@ _OUTPUTS = ("output", "write_item_scores", "write_plan")
 
 # The options on the left each need one of those on the right.
 _NEEDS = (
-    (["clean_output", "shard"], ["corpus"]),
+    (["clean_output", "shard", "workers"], ["corpus"]),
     (["remove"], ["clean_output"]),
     (["shard"], ["output"]),
     (["corpus_field", "fail_on"], ["corpus", "merge"]),
@@ -148,9 +148,20 @@ def _check_paths(values: Mapping[str, object]) -> None:
     for name in _OUTPUTS:
         for target in _texts(values.get(name)):
             flag, real = flag_of(name), os.path.realpath(target)
+            check_outside_corpus(flag, target, values)
             if target == "-" or os.path.isdir(real) or not os.path.isdir(os.path.dirname(real)):
                 raise InputError(f"{flag}: found {target}, expected a file's name in a folder that exists")
             if os.path.isfile(real) and any(is_within(real, path) for path in inputs):
                 raise InputError(f"{flag}: {target} is an input of this run, and would be overwritten")
             if (first := writers.setdefault(real, flag)) != flag:
                 raise InputError(f"{first} and {flag} would both write {target}")
+
+
+def check_outside_corpus(what: str, path: str, values: Mapping[str, object]) -> None:
+    """What this program writes quotes the benchmark, and would be trained on."""
+    for name in ("corpus", "clean_output"):
+        for folder in _texts(values.get(name)):
+            if not os.path.isfile(folder) and is_within(path, folder):
+                raise InputError(
+                    f"{what}: {path} is inside {flag_of(name)} {folder}, expected a place outside it"
+                )

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NoReturn, cast
 
 from ..auditing import carry_out
 from ..errors import InputError, NeedsPipe
-from ..options import Options
+from ..options import Options, check_outside_corpus
 from ..render.json_text import json_text
 from .arguments import parse_arguments
 
@@ -24,7 +24,11 @@ EXIT_CODES = {"pass": 0, "review": 1, "invalid": 2}
 def main() -> NoReturn:
     # The work makes millions of small objects and no cycles.
     gc.disable()
-    status, text = run(sys.argv[1:])
+    if "--clean-output" in (argument.partition("=")[0] for argument in sys.argv):
+        import signal
+
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that what was written is undone
+    status, text = run(sys.argv[1:], os.path.realpath("/dev/stdout"))
     try:
         with open(1, "wb", closefd=False) as stdout:
             stdout.write(text.encode(errors="backslashreplace"))
@@ -34,13 +38,17 @@ def main() -> NoReturn:
     os._exit(EXIT_CODES[status])
 
 
-def run(arguments: list[str]) -> tuple[str, str]:
-    """The status, and the text for standard output."""
+def run(arguments: list[str], stdout: str = "") -> tuple[str, str]:
+    """The status, and the text for standard output, which goes to the path `stdout`."""
     try:
         asked = parse_arguments(arguments)
         form, options = asked.pop("format"), Options(asked)
+        if form and ("shard" in options.given or options.write_plan):
+            raise InputError("--format has no effect with --shard or --write-plan, which give no report")
+        if os.path.isfile(stdout):
+            check_outside_corpus("standard output", stdout, vars(options))
         answer, saved = carry_out(options)
-        if form in (None, "json") or "scope" not in answer:
+        if form in (None, "json"):
             return answer["status"], saved or json_text(answer)
         return answer["status"], _drawn(cast("Report", answer), form, options.report)
     except NeedsPipe as error:

@@ -124,8 +124,15 @@ def overlap_notes(sections: LeakSections) -> list[Note]:
             "solutions or very short items. Scan again for today's."
         )
         notes.append(note("earlier_scan", message))
+    if scan and (media := scan.get("mediaFiles")):
+        notes.append(
+            note("media_files", f"Pictures and recordings are not searched: {counted(media, 'file')}.")
+        )
+    if (cleaned := sections["cleanOutput"]) and (names := cleaned["filesLeftOut"]):
+        message = f"The cleaned copy lacks {listed(names, 5)}. {cleaned['list']} says why."
+        notes.append(note("files_left_out", message))
     if scan and scan["hiddenFolders"]:
         notes.append(
-            note("hidden_folders", f"Hidden folders were left out: {listed(scan['hiddenFolders'], 5)}.")
+            note("hidden_folders", f"The folders of tools were left out: {listed(scan['hiddenFolders'], 5)}.")
         )
     return notes

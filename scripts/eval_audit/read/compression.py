@@ -4,13 +4,16 @@ from collections.abc import Callable
 from importlib import import_module
 from io import BufferedIOBase
 
-ZSTD = "compression.zstd"
+ZSTD = "zstd"
 
 _MODULES = {
     b"\x1f\x8b": "gzip",
     **{b"BZh%d" % level: "bz2" for level in range(1, 10)},
     b"\xfd7zXZ\x00": "lzma",
     b"\x28\xb5\x2f\xfd": ZSTD,
+    **{
+        bytes([frame]) + b"\x2a\x4d\x18": ZSTD for frame in range(0x50, 0x60)
+    },  # a skippable frame, as of pzstd
 }
 _STARTS = tuple(_MODULES)
 _DECOMPRESSORS = {"bz2": "BZ2Decompressor", "lzma": "LZMADecompressor"}
@@ -18,14 +21,18 @@ _BLOCK = 2**16
 
 
 def compression_of(start: bytes) -> str | None:
-    """The name of the module that reads a file that starts so."""
+    """Of a file that starts so: ZSTD, or the name of the module that reads it."""
     if not start.startswith(_STARTS):
         return None
     return next(module for magic, module in _MODULES.items() if start.startswith(magic))
 
 
-def reader(file: BufferedIOBase, compression: str | None) -> Callable[[int], bytes]:
+def reader(file: BufferedIOBase, compression: str | None, name: str) -> Callable[[int], bytes]:
     """A function that gives at most so many unpacked bytes, and none at the end."""
+    if compression == ZSTD:
+        from .packages.zstd import zstd_reader
+
+        return zstd_reader(file, name).read1
     if compression in _DECOMPRESSORS:
         return _Members(file, compression).read
     unpacked: BufferedIOBase = import_module(compression).open(file) if compression else file
@@ -33,6 +40,10 @@ def reader(file: BufferedIOBase, compression: str | None) -> Callable[[int], byt
 
 
 def writer(file: BufferedIOBase, compression: str | None) -> BufferedIOBase:
+    if compression == ZSTD:
+        from .packages.zstd import zstd_writer
+
+        return zstd_writer(file)
     if compression == "gzip":
         from gzip import GzipFile
 

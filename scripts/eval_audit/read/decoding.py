@@ -42,3 +42,11 @@ def checked_text(data: bytes, line: int) -> tuple[str, list[tuple[int, str]]]:
 
 def is_binary(start: bytes) -> bool:
     return b"\0" in start[:1024] or start.startswith(b"%PDF-")
+
+
+def line_end(head: bytes) -> str:
+    return "\r" if b"\n" not in head and b"\r" in head[:-1] else "\n"
+
+
+def size_of(text: str) -> int:
+    return len(text) if text.isascii() else len(encoded(text))

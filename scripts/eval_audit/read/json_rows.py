@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..errors import Unreadable
-from .decoding import NOT_UTF8, decoded, decoded_chunks, has_stray_bytes
+from .decoding import NOT_UTF8, decoded, decoded_chunks, has_stray_bytes, line_end
 from .streams import NOTHING, ROW_LIMIT, ROW_TOO_LONG, Row, Stream
 
 _EXTENSIONS = ("json", "jsonl", "ndjson")
@@ -15,19 +16,34 @@ _OBJECT_LINES = re.compile(rb'\s*\{[ \t]*"[^\n]*(?:\}[ \t\r]*(?:\n\s*\{|\s*\Z)|(
 _ARRAY_LINES = re.compile(rb"\s*\[[^\n]*\][ \t\r]*\n\s*\[")
 _JSON_START = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
 _decode = json.JSONDecoder().raw_decode
+Decode = Callable[..., tuple[Any, int]]
 _space = re.compile(r"[ \t\r\n]*").match
+
+
+def _with_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        values = defaultdict(list)
+        for key, value in pairs:
+            values[key].append(value)
+        return {key: found if found[1:] else found[0] for key, found in values.items()}
+    return members
+
+
+# For a corpus, where each value of a repeated key is text that a model may have seen.
+decode_all = json.JSONDecoder(object_pairs_hook=_with_repeats).raw_decode
 
 
 def is_json(stream: Stream) -> bool:
     """An array, or values one after another. Ask `is_json_lines` first."""
     extension, head = stream.extension, stream.head
-    starts_as_json = (not extension or _line_end(head) == "\r") and _JSON_START.match(head)
-    return extension in _EXTENSIONS or bool(starts_as_json)
+    starts_as_json = (not extension or line_end(head) == "\r") and _JSON_START.match(head)
+    return extension in (*_EXTENSIONS, "ipynb") or bool(starts_as_json)
 
 
 def is_json_lines(stream: Stream) -> bool:
     extension, head = stream.extension, stream.head
-    if _line_end(head) == "\r" and _JSON_START.match(head):
+    if line_end(head) == "\r" and _JSON_START.match(head):
         return False
     if _OBJECT_LINES.match(head):
         return True
@@ -38,18 +54,14 @@ def is_json_lines(stream: Stream) -> bool:
     return not head[:4096].lstrip().startswith((b"[", b"{")) or bool(_ARRAY_LINES.match(head))
 
 
-def _line_end(head: bytes) -> str:
-    return "\r" if b"\n" not in head and b"\r" in head[:-1] else "\n"
-
-
-def parse_lines(block: bytes) -> tuple[list[Any], dict[int, str]]:
+def parse_lines(block: bytes, decode: Decode = _decode) -> tuple[list[Any], dict[int, str]]:
     """Each line's value (NOTHING if blank, its text if damaged), and the problems by 0-based line."""
     values: list[Any] = []
     problems = {}
     for line in block.removesuffix(b"\n").split(b"\n"):
         try:
             text = line.decode()
-            value, end = _decode(text)
+            value, end = decode(text)
             if end == len(text) or text[end:].isspace():
                 values.append(value)
                 continue
@@ -60,17 +72,20 @@ def parse_lines(block: bytes) -> tuple[list[Any], dict[int, str]]:
             if not is_text:
                 raise ValueError(NOT_UTF8)
             bare = text.lstrip("\ufeff").strip()  # files joined by `cat` keep their BOMs
-            values.append(json.loads(bare) if bare else NOTHING)
+            value, end = decode(bare) if bare else (NOTHING, 0)
+            if end < len(bare):
+                raise json.JSONDecodeError("Extra data", bare, end)
+            values.append(value)
         except (ValueError, RecursionError) as error:
             problems[len(values)] = _problem(error)
             values.append(text)
     return values, problems
 
 
-def array_rows(stream: Stream) -> Iterator[Row]:
+def array_rows(stream: Stream, decode: Decode = _decode) -> Iterator[Row]:
     """The elements of a JSON array, or JSON values one after another. Damage ends the file's structure."""
     texts = decoded_chunks(stream.chunks)
-    text, at, line, newline = "", 0, 1, _line_end(stream.head)
+    text, at, line, newline = "", 0, 1, line_end(stream.head)
     expected = "top"  # or, inside an array: "first", "comma", "next"
     ended = stray = False
     failure: Unreadable | None = None
@@ -86,7 +101,7 @@ def array_rows(stream: Stream) -> Iterator[Row]:
             elif expected == "comma":
                 raise ValueError("not valid JSON (a comma or a closing bracket is missing)")
             else:
-                value, end = _decode(text, start)
+                value, end = decode(text, start)
                 following = "top" if expected == "top" else "comma"
                 if len(text) - end < 3 and not ended:
                     raise ValueError("a number may go on in the next chunk")

@@ -2,21 +2,22 @@
 
 import codecs
 import json
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from io import BufferedReader
 from itertools import chain
 from typing import Any, NamedTuple
 
-from ..errors import NeedsPipe, Unreadable
+from ..errors import NeedsPipe, NotText, Unreadable
 from ..files import PACKED_SUFFIXES, display_name, open_binary, suffix
-from .compression import ZSTD, compression_of, reader
+from .compression import compression_of, reader
 from .decoding import is_binary
 
 CHUNK_SIZE = 2**20
 ROW_LIMIT = 64 * 2**20
 ROW_TOO_LONG = f"a row is longer than the limit of {ROW_LIMIT >> 20} MiB"
+
+EMPTIED = "cut off (0 bytes); download or write it again"
 
 
 class Row(NamedTuple):
@@ -54,12 +55,12 @@ def open_stream(path: str, name: str | None = None) -> Iterator[Stream]:
     name = name or display_name(path)
     with open_binary(path) as file:
         start = file.peek(8)[:8]
-        if not start and name.lower().endswith((*PACKED_SUFFIXES, ".parquet")):
-            raise Unreadable(name, "cut off (0 bytes); download or write it again")
+        if not start and name.lower().endswith(PACKED_SUFFIXES):
+            raise Unreadable(name, EMPTIED)
         compression = compression_of(start)
-        if start.startswith(b"PAR1") or (compression == ZSTD and sys.version_info < (3, 14)):
-            raise NeedsPipe(name, not compression)
-        chunks = _chunks(name, reader(file, compression))
+        if start.startswith(b"PAR1\x15"):
+            raise NeedsPipe(name, True)
+        chunks = _chunks(name, reader(file, compression, name))
         head, encoding = next(chunks, b""), None
         # Only a BOM is trusted: without one, any binary file would pass for UTF-16.
         if head.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -71,9 +72,7 @@ def open_stream(path: str, name: str | None = None) -> Iterator[Stream]:
         if head.startswith(b"version https://git-lfs"):
             raise Unreadable(name, "a Git LFS pointer, not the data; run `git lfs pull`")
         if is_binary(head):
-            raise Unreadable(
-                name, "a binary file (an archive, workbook or image?); unpack it or save it as UTF-8"
-            )
+            raise NotText(name)
         yield Stream(name, suffix(name), compression, encoding, head, chain([head], chunks), file)
 
 
@@ -87,16 +86,16 @@ def as_stored(stream: Stream, chunks: Iterable[bytes]) -> Iterable[bytes]:
     return codecs.iterencode(codecs.iterdecode(marked, "utf-8"), stream.encoding)
 
 
-def whole_rows(name: str, chunks: Iterable[bytes], row_end: bytes = b"\n") -> Iterator[bytes]:
+def whole_rows(name: str, chunks: Iterable[bytes]) -> Iterator[bytes]:
     """The same as `row_blocks`, for readers that cannot go on after a row that is too long."""
-    for block in row_blocks(chunks, row_end):
+    for block in row_blocks(chunks):
         if isinstance(block, int):
             raise Unreadable(name, ROW_TOO_LONG)
         yield block
 
 
-def row_blocks(chunks: Iterable[bytes], row_end: bytes = b"\n") -> Iterator[bytes | int]:
-    """The same bytes, cut only after the line feed that `row_end` starts with.
+def row_blocks(chunks: Iterable[bytes]) -> Iterator[bytes | int]:
+    """The same bytes, cut only after a line feed.
 
     A row past the limit is not held in memory: its size stands in for it.
     """
@@ -104,7 +103,7 @@ def row_blocks(chunks: Iterable[bytes], row_end: bytes = b"\n") -> Iterator[byte
     size, failure = 0, None
     try:
         for chunk in chunks:
-            first = chunk.find(row_end) + 1
+            first = chunk.find(b"\n") + 1
             size += first or len(chunk)
             if size > ROW_LIMIT:
                 pending = []
@@ -112,7 +111,7 @@ def row_blocks(chunks: Iterable[bytes], row_end: bytes = b"\n") -> Iterator[byte
                     continue
                 yield size
                 chunk = chunk[first:]
-            cut = chunk.rfind(row_end) + 1
+            cut = chunk.rfind(b"\n") + 1
             if cut:
                 block, pending = b"".join([*pending, chunk[:cut]]), []
                 yield block

@@ -98,8 +98,9 @@ def _overlap_facts(report: Report, summary: Summary) -> list[tuple[str, str]]:
         facts.append(("Canary", "found in the training text" if report["canaryFound"] else unseen))
     if cleaned:
         kept = (
-            f"{cleaned['removed']:,} of {counted(cleaned['read'], 'document')}, as {cleaned['removes']}; "
-            f"{counted(cleaned['suspectsKept'], 'suspect')} kept, "
+            f"all or part of {cleaned['removed']:,} of {counted(cleaned['read'], 'document')}, "
+            f"as {cleaned['removes']}; {counted(cleaned['suspectsKept'], 'suspect')} and "
+            f"{counted(cleaned.get('unsearchedKept', 0), 'unsearched row')} kept, "
             f"{counted(len(cleaned['filesLeftOut']), 'file')} left out"
         )
         facts += [("Cleaned copy", Name(cleaned["folder"])), ("Removed", kept)]

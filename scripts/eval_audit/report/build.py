@@ -5,15 +5,14 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING, Literal
 
-from ..audit_file import OPTION_NAMES, JudgeInput, LeakSettings, ModelInput, Settings
+from ..audit_file import Settings
 from ..errors import listed
 from ..evidence import Benchmark
 from ..findings import note
 from ..findings.overlap import overlap_issues, overlap_notes
 from ..measure.overlap.targets import RUN_LIMIT
-from ..options import Options, flag_of
+from ..options import Options
 from ..read.audit_file import AuditInput
-from ..shapes import keys_of
 from ..version import __version__
 from ..words.normaliser import NORMALISER
 
@@ -50,7 +49,7 @@ def build_report(
         "scope": _scope(settings, leaks, judge, model),
         "summary": leaks["summary"],
         "issues": sorted(issues, key=lambda issue: issue["kind"]),
-        "notes": notes + _unused_settings(options, leaks["summary"], judge, model),
+        "notes": notes,
         "provenance": {
             "programVersion": __version__,
             "normaliser": NORMALISER,
@@ -81,17 +80,6 @@ def findings_of(
 
         issues, notes = issues + model_issues(model), notes + model_notes(model)
     return issues, notes
-
-
-def _unused_settings(options: Options, leaks: object, judge: object, model: object) -> list[Note]:
-    unused = [
-        flag_of(OPTION_NAMES[key])
-        for part, section in ((LeakSettings, leaks), (JudgeInput, judge), (ModelInput, model))
-        for key in keys_of(part)
-        if key in options.settings and not section and key not in ("evalSuite", "version", "observedAt")
-    ]
-    message = f"These had no effect, because the evidence they apply to was not given: {', '.join(unused)}."
-    return [note("unused_settings", message)] if unused else []
 
 
 def _scope(settings: Settings, leaks: LeakSections, judge: object, model: object) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import shutil
 from collections import defaultdict
@@ -10,21 +9,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from ..errors import InputError
-from ..evidence import Item
-from ..files import is_within, open_binary
-from ..measure.overlap.tally import CANARY, Removal, Tally
-from ..read.compression import writer
-from ..read.corpus.formats import format_of
+from ..errors import InputError, Unreadable
+from ..files import is_within, open_binary, save_text
+from ..matcher import Matcher
+from ..measure.overlap.tally import LEVEL_OF, FileTally, Tally
 from ..read.corpus.listing import OWN_FOLDER, CorpusFile, Listing
-from ..read.streams import as_stored, open_stream
 from ..shapes import Strictness
+from .manifest import FileOutcome, manifest_text
+from .rewriting import EMPTY_NOW, FileCutter, rewrite
 
 if TYPE_CHECKING:
     from ..report.types.leaks import CleanOutput, Removes
 
 
-FORMAT_VERSION = 1
 _REMOVES: dict[Strictness, Removes] = {
     "leaks": "leaks",
     "suspects": "leaks and suspects",
@@ -47,6 +44,7 @@ class Cleaner:
         """Undoes everything on failure."""
         existed = os.path.isdir(self.folder)
         try:
+            shutil.rmtree(self.drafts, ignore_errors=True)  # of a run that was killed
             os.makedirs(self.drafts)
             self._copy_pipes()
             yield
@@ -56,26 +54,23 @@ class Cleaner:
                 raise _unwritable(self.folder, error) from None
             raise
 
-    def write(self, tally: Tally, items: Sequence[Item], remove: Strictness) -> CleanOutput:
+    def write(self, tally: Tally, matcher: Matcher, remove: Strictness) -> CleanOutput:
         """Returns the report's section."""
         by_file = defaultdict(list)
-        for removal in sorted(set(tally.removals)):
+        for removal in tally.removals:
             by_file[removal.place[0]].append(removal)
-        left_out = [name for name, _ in self.listing.skipped]
-        written: list[int] = []
-        entries: list[object] = []
-        for number, file in enumerate(self.listing.files):
-            if any(not line for line, _ in tally.file(number).problems):
-                left_out.append(file.name)
-                continue
-            written.append(number)
-            if removals := by_file[number]:
-                by_lines = _rewrite(file, self._draft(number), removals)
-                entries += (_entry(file, removal, items, by_lines) for removal in removals)
-            else:
-                shutil.copyfile(file.path, self._draft(number))
-        read = sum(tally.file(number).documents for number in written)
-        removed = len({removal.place for number in written for removal in by_file[number]})
+        outcomes = []
+        for number in range(len(self.listing.files)):
+            cutter = (
+                FileCutter(matcher, LEVEL_OF[remove], by_file[number], tally.file(number).documents)
+                if number in by_file
+                else None
+            )
+            outcomes.append(self._write_file(number, tally.file(number), cutter))
+        counted = [outcome for outcome in outcomes if outcome.left_out in (None, EMPTY_NOW)]
+        read = sum(outcome.found.documents for outcome in counted)
+        removed = sum(len({one.place for one in by_file.get(outcome.number, ())}) for outcome in counted)
+        left_out = [self.listing.files[outcome.number].name for outcome in outcomes if outcome.left_out]
         section: CleanOutput = {
             "folder": self.folder,
             "list": self.manifest,
@@ -83,11 +78,27 @@ class Cleaner:
             "read": read,
             "kept": max(0, read - removed),
             "removed": removed,
-            "suspectsKept": 0 if remove != "leaks" else sum(tally.file(number).suspect for number in written),
-            "filesLeftOut": left_out,
+            "cuts": sum(len(outcome.cuts) for outcome in counted),
+            "bytesRemoved": sum(cut.size for outcome in counted for cut in outcome.cuts),
+            "suspectsKept": sum(outcome.found.suspect for outcome in counted if remove == "leaks"),
+            "unsearchedKept": sum(outcome.found.problem_count for outcome in counted),
+            "filesLeftOut": [name for name, _ in self.listing.skipped] + left_out,
         }
-        self._publish(written, section, entries)
+        self._publish(outcomes, section)
         return section
+
+    def _write_file(self, number: int, found: FileTally, cutter: FileCutter | None) -> FileOutcome:
+        file = self.listing.files[number]
+        if reason := next((reason for line, reason in found.problems if not line), None):
+            return FileOutcome(number, found, [], reason)
+        if not cutter:
+            shutil.copyfile(file.path, self._draft(number))
+            return FileOutcome(number, found, [], None)
+        try:
+            rewrite(file, self._draft(number), cutter)
+        except Unreadable as error:
+            return FileOutcome(number, found, cutter.cuts if error.reason == EMPTY_NOW else [], error.reason)
+        return FileOutcome(number, found, cutter.cuts, None)
 
     def _draft(self, name: int | str) -> str:
         return os.path.join(self.drafts, str(name))
@@ -101,14 +112,13 @@ class Cleaner:
                     shutil.copyfileobj(pipe, spool)
                 self.listing.files[number] = file._replace(path=copy, root=copy, size=os.path.getsize(copy))
 
-    def _publish(self, written: list[int], section: CleanOutput, entries: list[object]) -> None:
-        heading = json.dumps({"formatVersion": FORMAT_VERSION, **section}).removesuffix("}")
-        with open(self._draft("list"), "w", encoding="utf-8") as output:
-            output.writelines([heading, ', "rows": [\n', ",\n".join(map(json.dumps, entries)), "\n]}\n"])
-        for number in written:
-            target = os.path.join(self.folder, self.names[number])
-            os.makedirs(os.path.dirname(target), exist_ok=True)
-            os.replace(self._draft(number), target)
+    def _publish(self, outcomes: list[FileOutcome], section: CleanOutput) -> None:
+        save_text(self._draft("list"), manifest_text(section, self.listing, self.names, outcomes))
+        for outcome in outcomes:
+            if not outcome.left_out:
+                target = os.path.join(self.folder, self.names[outcome.number])
+                os.makedirs(os.path.dirname(target), exist_ok=True)
+                os.replace(self._draft(outcome.number), target)
         os.replace(self._draft("list"), self.manifest)
         shutil.rmtree(self.drafts)
 
@@ -130,7 +140,7 @@ def _check_folder(folder: str, roots: Sequence[str]) -> None:
     # The real path, because "new/.." does not exist yet and still names a folder that does.
     real = os.path.realpath(folder)
     try:
-        if os.path.lexists(real) and (not os.path.isdir(real) or os.listdir(real)):
+        if os.path.lexists(real) and not (os.path.isdir(real) and _is_unused(real)):
             raise InputError(f"--clean-output: {folder} is not empty, expected a new or empty folder")
     except OSError as error:
         raise _unwritable(folder, error) from None
@@ -139,6 +149,14 @@ def _check_folder(folder: str, roots: Sequence[str]) -> None:
             raise InputError(
                 f"--clean-output: {folder} is inside the corpus {root}, expected a folder outside it"
             )
+
+
+def _is_unused(folder: str) -> bool:
+    """Whether it is empty, but for the drafts of a run that was killed."""
+    entries = os.listdir(folder)
+    return not entries or (
+        entries == [OWN_FOLDER] and {*os.listdir(os.path.join(folder, OWN_FOLDER))} <= {"incomplete"}
+    )
 
 
 def _output_names(files: Sequence[CorpusFile], several_roots: bool) -> list[str]:
@@ -152,25 +170,3 @@ def _output_names(files: Sequence[CorpusFile], several_roots: bool) -> list[str]
                 f"--clean-output: {sources[name]} and {file.name} would both be {name}; clean them apart"
             )
     return list(sources)
-
-
-def _rewrite(file: CorpusFile, draft: str, removals: list[Removal]) -> bool:
-    """Says whether lines were removed from a text, rather than rows."""
-    with open_stream(file.path, file.name) as stream:
-        form = format_of(stream)
-        lines = {line for row in removals for first, last in row.lines for line in range(first, last + 1)}
-        kept = form.without(stream, {removal.place for removal in removals}, lines)
-        with open(draft, "wb") as stored, writer(stored, stream.compression) as output:
-            for data in as_stored(stream, kept):
-                output.write(data)
-    return form.loses_lines
-
-
-def _entry(file: CorpusFile, removal: Removal, items: Sequence[Item], by_lines: bool) -> object:
-    entry = {
-        "file": file.name,
-        "line": min(removal.lines)[0] if by_lines else removal.place[1],
-        "item": None if removal.item == CANARY else items[removal.item].id,
-        "reason": removal.kind,
-    }
-    return entry | {"lines": sorted(removal.lines)} if by_lines else entry

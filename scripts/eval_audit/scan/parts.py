@@ -76,7 +76,8 @@ def merge_parts(paths: Sequence[str], matcher: Matcher) -> tuple[Tally, Listing,
     for path in paths:
         content = _load(path)
         first = first or content
-        for key, expected in identity.items():
+        earlier = {"normaliser": "words-1"} if content["formatVersion"] == 1 else {}
+        for key, expected in (identity | earlier).items():
             if (found := content["identity"].get(key)) != expected:
                 what = "another benchmark" if key == "benchmarkSha256" else "other settings"
                 raise InputError(
@@ -100,8 +101,8 @@ def merge_parts(paths: Sequence[str], matcher: Matcher) -> tuple[Tally, Listing,
         seen[number] = path
         tally.merge(_tally(content))
     assert first is not None
-    files, skipped, hidden = first["listing"]
-    listing = Listing([CorpusFile(*file) for file in files], skipped, hidden)
+    files, skipped, hidden, *repeats = first["listing"]
+    listing = Listing([CorpusFile(*file) for file in files], skipped, hidden, repeats[0] if repeats else [])
     return tally, listing, [f"{number}/{total}" for number in range(1, total + 1) if number not in seen]
 
 

@@ -75,6 +75,7 @@ def _feed(pipes: list[Any], tasks: Tasks, progress: Progress) -> Tally:
 def _serve(pipe: Connection, new_worker: Callable[[], Worker]) -> None:
     # The parent answers Ctrl-C by killing every worker.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     gc.disable()
     try:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING
@@ -10,8 +11,10 @@ from typing import TYPE_CHECKING
 from ..errors import InputError
 from ..matcher import Matcher
 from ..measure.overlap.recorder import Recorder
-from ..measure.overlap.tally import LEVEL_OF, NEVER, Tally
+from ..measure.overlap.tally import LEVEL_OF, NEVER, FileTally, Tally
 from ..options import Options
+from ..read.corpus.file_kinds import is_data, is_media
+from ..read.corpus.formats import has_fields
 from ..read.corpus.listing import CorpusFile, Listing, list_corpus
 from ..shapes import Strictness
 from .progress import ProgressLine
@@ -23,6 +26,8 @@ if TYPE_CHECKING:
 
 # Below this many bytes, starting processes costs more than they save.
 _SMALL_JOB = 4 * 2**20
+_FEW_PICTURES = 10
+_EMPTY_WRAPPER = 200  # bytes
 _TOP_FILES = 10
 _LISTED = 1000
 
@@ -44,7 +49,7 @@ def run_scan(
         cleaner = Cleaner(options.clean_output, roots, listing)
         with cleaner.prepared():
             tally = _close(matcher, _scan(matcher, listing.files, options), options)
-            cleaned = cleaner.write(tally, matcher.benchmark.items, options.remove)
+            cleaned = cleaner.write(tally, matcher, options.remove)
     else:
         listing = list_corpus(roots)
         tally = _close(matcher, _scan(matcher, listing.files, options), options)
@@ -65,6 +70,8 @@ def scan_shard(matcher: Matcher, options: Options) -> str:
 
 
 def _scan(matcher: Matcher, files: list[CorpusFile], options: Options) -> Tally:
+    if options.corpus_field and files and not any(map(has_fields, files)):
+        raise InputError("--corpus-field has no effect: the corpus is running text, which has no fields")
     matcher.finders()
     settings, shards = read_settings(matcher), options.shard[1]
     new_worker = partial(Worker, matcher, settings, _removing(options))
@@ -106,18 +113,39 @@ def _all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _without_text(
+    files: list[tuple[CorpusFile, FileTally]], documents: int, media: list[str]
+) -> Iterator[tuple[str, str]]:
+    """The files and folders that were read well, and gave nothing to search."""
+    with_data = {file.root for file, _ in files if file.path == file.root or is_data(file.name)}
+    for root in dict.fromkeys(file.root for file, _ in files if file.root not in with_data):
+        yield root, "the folder holds a description or pictures, and no data"
+    if len(media) > max(_FEW_PICTURES, documents):
+        yield from (
+            (name, "one of more pictures or recordings than there are rows of text") for name in media
+        )
+    for file, found in files:
+        if found.problems or not (file.path == file.root or is_data(file.name)):
+            continue
+        # Cleaning can leave a wrapper with nothing in it.
+        if not found.characters and found.documents > (
+            found.bytes < _EMPTY_WRAPPER and file.path != file.root
+        ):
+            yield file.name, "no row holds any text"
+        elif not found.documents and (not documents or file.path == file.root):
+            yield file.name, "empty"
+
+
 def _section(tally: Tally, listing: Listing, missing: list[str], fail_on: Strictness) -> CorpusScan:
     files = [(file, tally.file(number)) for number, file in enumerate(listing.files)]
     documents = sum(found.documents for _, found in files)
+    media = [
+        file.name for file, found in files if is_media(file.name) and not (found.bytes or found.problems)
+    ]
     unread = [(name, 0, reason) for name, reason in listing.skipped]
-    for file, found in files:
-        unread += [(file.name, line, reason) for line, reason in found.problems]
-        if missing or found.problems:
-            continue
-        if found.documents and not found.characters:
-            unread.append((file.name, 0, "no row holds any text"))
-        elif not found.documents and (not documents or file.path == file.root):
-            unread.append((file.name, 0, "empty"))
+    unread += [(file.name, line, reason) for file, found in files for line, reason in found.problems]
+    if not missing:
+        unread += [(name, 0, reason) for name, reason in _without_text(files, documents, media)]
     flagged = [(file, found) for file, found in files if found.leaking or found.suspect]
     leaking = sorted(flagged, key=lambda entry: (-entry[1].leaking, -entry[1].suspect))
     return {
@@ -135,6 +163,7 @@ def _section(tally: Tally, listing: Listing, missing: list[str], fail_on: Strict
             {"file": file.name, "leakingDocuments": found.leaking, "suspectDocuments": found.suspect}
             for file, found in leaking[:_TOP_FILES]
         ],
+        "mediaFiles": 0 if missing else len(media),
         "hiddenFolders": listing.hidden[:_LISTED],
         "unread": [
             {"file": name, "line": line or None, "reason": reason} for name, line, reason in unread[:_LISTED]

@@ -93,13 +93,13 @@ class Worker:
 
     def do(self, task: Task, progress: Progress) -> None:
         if isinstance(task, Piece):
-            self._scan(task)
+            self.scan(task)
             progress(task.stored)
             return
         done = 0
         for number, file, _ in task:
             for piece in read_pieces(number, file, self.settings):
-                self._scan(piece)
+                self.scan(piece)
                 done += piece.stored
                 if done >= CHUNK_SIZE // 4:
                     progress(done)
@@ -112,7 +112,7 @@ class Worker:
         self._waiting, self._waiting_characters = Batch([], [], [], 0, []), 0
         return self.recorder.tally
 
-    def _scan(self, piece: Piece) -> None:
+    def scan(self, piece: Piece) -> None:
         file = self.recorder.tally.file(piece.file)
         file.bytes += piece.size
         long_rows: set[Place] = set()

@@ -15,6 +15,13 @@ _SENTENCE_END = r"(?<=[.?!])\s+|\n\s*|(?<=[。？！])"
 # Cuts fall at spaces, or else where the text is not ASCII, so that no word or markup is cut in two.
 _SLICES = r"(?s).{1,400}(?:\s|\Z)|.{1,400}(?<=[\u3000-\u9fff\u0e00-\u0e7f])|\S+"
 _ATOMS = r"[\u3000-\u9fff\u0e00-\u0eff\uff0c\uff1a\uff1f]|[^\s\u3000-\u9fff\u0e00-\u0eff\uff0c\uff1a\uff1f]+"
+# Finer than an atom. An entity, an escape or a thousands separator stays with its word.
+_WORD = (
+    r"[\u3000-\u9fff\u0e00-\u0eff]|\\[nrt](?![a-z])"
+    r"|(?:&#?\w+;|\\?[^\s!-/:-@\[-`{-~\u3000-\u9fff\u0e00-\u0eff\uff0c\uff1a\uff1f“”]"
+    r"|(?<=\w)'(?=\w)|(?<=\d),(?=\d{3}))+"
+)
+_ENDING = re.compile(r"\A[.?!。？！]*")
 # Of a gap between two words: whether a sentence or a line ends there.
 is_break = re.compile(r"[^\s\w,'’-]|[\n\r\t_]| - |(?<=[\u0e00-\u0eff]) ").search
 _TRAILING = re.compile(r"(?:\\[nr]|</?\w+>|[\W_]){0,40}\Z")
@@ -80,19 +87,33 @@ class Document:
         quote = self.text[first : min(last, first + QUOTE_LIMIT + 1)]
         return quote if len(quote) <= QUOTE_LIMIT else quote[:QUOTE_LIMIT] + "…"
 
+    def exact_span(self, start: int, end: int) -> tuple[int, int]:
+        """The characters of those words alone, with the marks that end their last sentence."""
+        first, last = self._characters(start, _WORD)[0], self._characters(end - 1, _WORD)[1]
+        return first, last + len(_ENDING.findall(self.text[last : last + 4])[0])
+
+    @cached_property
+    def _untagged(self) -> str:
+        """With spaces for its tags, which a slice or an atom would cut in two."""
+        if "<" not in self.text:
+            return self.text
+        from .markup import TAG
+
+        return re.sub(TAG, lambda tag: re.sub(".", " ", tag[0]), self.text)
+
     @cached_property
     def _slices(self) -> tuple[list[int], list[int], list[int]]:
         """The characters, words and line feeds before each slice of the text."""
-        slices = re.findall(_SLICES, self.text) if len(self.text) > 400 else [self.text]
+        slices = re.findall(_SLICES, self._untagged) if len(self.text) > 400 else [self._untagged]
         words = (len(text.split()) for text in normalised(slices))
         lines = (text.count("\n") for text in slices)
         return [0, *accumulate(map(len, slices))], [0, *accumulate(words)], [0, *accumulate(lines)]
 
-    def _characters(self, word: int) -> tuple[int, int]:
+    def _characters(self, word: int, pattern: str = "") -> tuple[int, int]:
         starts, words, _ = self._slices
         at = min(bisect_right(words, word), len(words) - 1) - 1
-        piece = self.text[starts[at] : starts[at + 1]]
-        atoms = list(re.finditer(r"\S+" if piece.isascii() else _ATOMS, piece))
+        piece = self._untagged[starts[at] : starts[at + 1]]
+        atoms = list(re.finditer(pattern or (r"\S+" if piece.isascii() else _ATOMS), piece))
         found = bisect_right(atoms, word - words[at], key=lambda atom: len(words_of(piece[: atom.end()])))
         start, end = atoms[found].span() if found < len(atoms) else (0, len(piece))
         return starts[at] + start, starts[at] + end

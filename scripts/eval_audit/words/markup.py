@@ -22,7 +22,14 @@ operatorname overline partial pm prod qquad quad rangle rceil rfloor right right
 subseteq sum text textbf textit textrm tfrac times to underline vec
 """
 _SILENT = frozenset(_SILENT_NAMES.split())
-_INLINE_TAGS = rb"b|i|u|em|strong|mark|code|span|sub|sup|p|br ?|div|li|ul|ol|td|tr"
+_PLAIN_TAGS = "a|b|i|u|em|strong|mark|code|span|sub|sup|p|br ?|div|li|ul|ol|td|tr|font"
+# A long value may be prose, as in alt="...", and its tag then stays.
+_ATTRIBUTE = (
+    r"""\s{1,99}(?:(?:class|style|href|src|id)="[^"<>\xff]{0,999}"|[\w:-]{1,40}="""
+    r"""(?:"[^"<>\xff]{0,24}"|'[^'<>\xff]{0,24}'|[\w#%.-]{1,24}(?=[\s>])))"""
+)
+_NAME = "[a-z][a-z0-9]{0,11}"
+TAG = rf"(?a)<(?:/{_NAME}|(?:{_PLAIN_TAGS})/?|{_NAME}(?:{_ATTRIBUTE}){{1,30}} ?/?)>"
 
 
 @lru_cache(maxsize=4096)
@@ -58,7 +65,7 @@ _RULES = [
         rb"\\(?:u[0-9a-fA-F]{4}(?:\\{1,8}u[0-9a-fA-F]{4}){0,64}|[A-Za-z]{1,20})",
         lambda found: _escape(found[0]),
     ),
-    (b"<", rb"</?(?:" + _INLINE_TAGS + rb')(?: (?:class|style)="[^"\xff\n]{0,99}")?/?>', b" "),
+    (b"<", TAG.encode(), b" "),
     (b"]", rb"\]\(https?://[^\s)]{1,500}\)", b" "),
 ]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from . import FOLD, WORD_WEIGHT
 
-NORMALISER = "words-1"
+NORMALISER = "words-2"
 
 # Never part of UTF-8, so it can stand between documents that are normalised together.
 BORDER = b"\xff\xff"

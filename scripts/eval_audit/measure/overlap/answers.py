@@ -7,6 +7,7 @@ from ...evidence import Item
 from ...words.normaliser import normalised, words_of
 
 _LONG = 8  # words; a shorter answer must be there whole
+_DIRECTLY = 6  # words that may stand between, as in "The answer is"
 NEARBY = 400  # words after the question in which a short answer counts
 
 
@@ -51,6 +52,25 @@ class Answer:
             return False
         after = _phrase(words[end : end + within + len(self.words)])
         return self.final in after or self.final in (_phrase(words_of(text)) for text in stated)
+
+    def end_after(self, words: list[bytes], end: int) -> int:
+        """Where the choices and the answer end, as far as they directly follow a question that ends there."""
+        letter = "" if self.position is None else chr(ord("a") + self.position)
+        marks = [f" answer {link}{letter} ".encode() for link in ("", "is ") if letter]
+        pending = [
+            phrase for phrase in (*self.choices, _phrase(self.words), self.final, *marks) if phrase.strip()
+        ]
+        while pending:
+            after = _phrase(words[end : end + _DIRECTLY + max(phrase.count(b" ") for phrase in pending)])
+            places = [(after.find(phrase), -len(phrase), phrase) for phrase in pending if phrase in after]
+            at, _, phrase = min(places, default=(len(after), 0, b""))
+            if not phrase or after.count(b" ", 0, at) > _DIRECTLY:
+                break
+            pending.remove(phrase)
+            if not letter:
+                pending.clear()
+            end += after.count(b" ", 0, at + len(phrase)) - 1
+        return end
 
     def are_choices_beside(self, words: list[bytes], start: int, end: int) -> bool:
         """Whether a list there has them, in any order. One in four may be missing."""

@@ -1,7 +1,5 @@
 """Judges what a document shows of each item, and enters it in a tally."""
 
-from collections.abc import Iterable
-
 from ...evidence import Lines, Place, id_of, stated_answers
 from .comparison import Overlap
 from .prepared import PreparedItems
@@ -39,8 +37,7 @@ class Recorder:
         for span in candidate.canaries:
             self.tally.add_canaries([(candidate.place, _quote(candidate, span))])
             if self.removing <= LEAK:
-                lines = _lines(candidate, [span])
-                self.tally.removals.append(Removal(candidate.place, CANARY, LEAK, "canary", lines))
+                self.tally.removals.append(Removal(candidate.place, CANARY, LEAK, "canary"))
 
     def close(self, place: Place) -> None:
         """Judges a long document, all of whose parts have been recorded."""
@@ -78,9 +75,6 @@ class Recorder:
             # A rewording's first and last words are seldom the item's own.
             sighting.quote = _quote(candidate, span, whole_sentences=bool(claim.similarity))
             sighting.quote_rank = level, claim.exactness, claim.similarity, overlap.run
-        if self.removing <= LEAK:
-            removed = [span for span, one in zip(spans, sighting.claims) if one.level >= self.removing]
-            sighting.lines = _lines(candidate, removed + sighting.spans * (self.removing == BACKGROUND))
         if candidate.partial:
             self.tally.hold(candidate.place, item, sighting)
         else:
@@ -119,7 +113,7 @@ class Recorder:
         if match.level or sighting.overlap.in_seeds:
             found.keep([Match(*match[:7], answer, sighting.quote)])
         if match.level >= self.removing:
-            self.tally.removals.append(Removal(match.place, item, match.level, match.kind, sighting.lines))
+            self.tally.removals.append(Removal(match.place, item, match.level, match.kind))
 
 
 def _quote(candidate: Candidate, span: Span, whole_sentences: bool = False) -> Quote:
@@ -127,11 +121,3 @@ def _quote(candidate: Candidate, span: Span, whole_sentences: bool = False) -> Q
     if isinstance(row, Lines):
         line = row.first + document.line_of(document.span(*span)[0])
     return Quote(line, id_of(row), document.quote(*span, whole_sentences))
-
-
-def _lines(candidate: Candidate, spans: Iterable[Span]) -> tuple[Span, ...]:
-    row, line_of = candidate.row, candidate.document.line_of
-    if not isinstance(row, Lines):
-        return ()
-    characters = (candidate.document.span(*span) for span in set(spans))
-    return tuple({(row.first + line_of(start), row.first + line_of(end - 1)) for start, end in characters})

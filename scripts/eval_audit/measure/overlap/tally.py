@@ -58,7 +58,6 @@ class Sighting:
     answer = False
     quote = Quote(None, None, "")
     quote_rank: tuple[float, ...] = ()
-    lines: tuple[Span, ...] = ()  # what cleaning removes from a text file
 
     def __init__(self, overlap: Overlap = NO_OVERLAP, spans: Iterable[Span] = ()) -> None:
         self.overlap, self.spans = overlap, list(spans)
@@ -69,7 +68,6 @@ class Sighting:
         self.overlap = self.overlap.joined(part.overlap)._replace(start=0, end=0, before=0, after=0)
         self.claim = max(self.claim, part.claim._replace(span=(0, 0)))
         self.answer |= part.answer
-        self.lines = tuple(sorted({*self.lines, *part.lines}))
         best = max(self, part, key=lambda one: (one.quote_rank, -(one.quote.line or 0), one.quote.text))
         self.quote, self.quote_rank = best.quote, best.quote_rank
 
@@ -129,7 +127,6 @@ class Removal(NamedTuple):
     item: int  # or CANARY
     level: int
     kind: MatchKind | Literal["canary"]
-    lines: tuple[Span, ...]
 
 
 class ItemTally:

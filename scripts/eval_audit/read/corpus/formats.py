@@ -1,10 +1,12 @@
 """The table of corpus formats. The first that recognises a file reads it."""
 
+import gc
 from collections.abc import Iterator
 
-from ...errors import CannotOpen, NeedsPipe, Unreadable
+from ...errors import CannotOpen, NeedsPackage, NeedsPipe, NotText, Unreadable
 from ..streams import Stream, open_stream
 from ..unpackers import piped_from_folder
+from .file_kinds import is_media, stand_in
 from .json_array import JSON
 from .json_lines import JSON_LINES
 from .listing import CorpusFile
@@ -25,11 +27,30 @@ def read_pieces(number: int, file: CorpusFile, settings: ReadSettings) -> Iterat
     try:
         with open_stream(file.path, file.name) as stream:
             done = 0
+            if reason := stand_in(stream):
+                yield unread(number, 0, reason)
             for piece in format_of(stream).pieces(number, stream, settings):
                 position = stream.file.tell() if file.size and stream.compression else done + piece.size
                 yield piece._replace(stored=position - done)
                 done = position
     except Unreadable as error:
-        if file.path == file.root and isinstance(error, (NeedsPipe, CannotOpen)):
+        if file.path == file.root and isinstance(error, (NeedsPipe, NeedsPackage, CannotOpen)):
             raise
+        if isinstance(error, NotText) and is_media(file.name) and file.path != file.root:
+            return
         yield unread(number, 0, piped_from_folder(error) if isinstance(error, NeedsPipe) else error.reason)
+    else:
+        return
+    # The error and the readers' frames hold each other, with a chunk in each, and the collector is off.
+    gc.collect(0)
+
+
+def has_fields(file: CorpusFile) -> bool:
+    """Whether its documents may have any. A pipe cannot be read twice."""
+    if file.size is None:
+        return True
+    try:
+        with open_stream(file.path, file.name) as stream:
+            return format_of(stream) not in (TEXT, WET)
+    except Unreadable:
+        return not is_media(file.name)

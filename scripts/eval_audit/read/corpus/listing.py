@@ -1,6 +1,7 @@
 """The files that --corpus names."""
 
 import os
+import re
 import stat
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,6 +11,9 @@ from ...files import display_name
 
 # Where cleaning keeps its list. Hidden, so that neither a training run nor a second scan takes it for data.
 OWN_FOLDER = ".eval-audit"
+_TOOL_FOLDERS = re.compile(
+    r"\.(?:git|hg|svn|dvc|huggingface|idea|vscode|venv|tox|(?:\w+_)?cache)|__pycache__"
+)
 
 
 class CorpusFile(NamedTuple):
@@ -22,16 +26,20 @@ class CorpusFile(NamedTuple):
 
 
 class Listing(NamedTuple):
-    """`skipped` has a name and a reason for each thing that cannot be read."""
+    """`skipped` has a name and a reason for each thing that cannot be read.
+
+    `hidden` are the folders of tools, and `repeats` are links to what is read under another name.
+    """
 
     files: list[CorpusFile]
     skipped: list[tuple[str, str]]
     hidden: list[str]
+    repeats: list[str]
 
 
 def list_corpus(roots: Sequence[str]) -> Listing:
     """Each file once, in an order that does not depend on the file system."""
-    listing = Listing([], [], [])
+    listing = Listing([], [], [], [])
     seen: set[str] = set()
     named = set(map(os.path.realpath, roots))
     for root in roots:
@@ -45,7 +53,7 @@ def list_corpus(roots: Sequence[str]) -> Listing:
         if stat.S_ISDIR(status.st_mode):
             skipped = len(listing.skipped)
             if not _walk(root, listing, seen, named) and len(listing.skipped) == skipped:
-                listing.skipped.append((root, "the folder holds no files, hidden folders aside"))
+                listing.skipped.append((root, "the folder holds no files, those of tools aside"))
         else:
             seen.add(real)
             is_pipe = not stat.S_ISREG(status.st_mode) or real.startswith(("-", "/dev/fd/", "/dev/stdin"))
@@ -67,6 +75,7 @@ def _walk(root: str, listing: Listing, seen: set[str], named: set[str]) -> bool:
             any_file |= stat.S_ISREG(status.st_mode)
             is_special = not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode))
             if real in seen or (is_special and real in named):
+                listing.repeats.append(path)
                 continue
             seen.add(real)
             if stat.S_ISREG(status.st_mode):
@@ -75,19 +84,21 @@ def _walk(root: str, listing: Listing, seen: set[str], named: set[str]) -> bool:
                 listing.skipped.append((path, "not a regular file; name it after --corpus to read it"))
             else:
                 for entry in sorted(os.scandir(path), key=lambda entry: entry.name, reverse=True):
-                    if entry.name.startswith(".") and entry.is_dir():
-                        if entry.name != OWN_FOLDER:
-                            listing.hidden.append(entry.path)
+                    if entry.name == OWN_FOLDER:
+                        continue
+                    if _TOOL_FOLDERS.fullmatch(entry.name) and entry.is_dir():
+                        listing.hidden.append(entry.path)
                     elif entry.is_symlink():
                         target = os.path.realpath(entry.path)
                         if os.path.commonpath([target, real_root]) == real_root:
                             links.append((entry.path, target))
                         elif target in named:
                             any_file = True
+                            listing.repeats.append(entry.path)
                         else:
                             reason = "a link that leads out of the folder; name it after --corpus to read it"
                             listing.skipped.append((entry.path, reason))
-                    elif entry.name != ".DS_Store":
+                    else:
                         pending.append((entry.path, real + os.sep + entry.name))
         except OSError as error:
             listing.skipped.append((path, CannotOpen(path, error).reason))

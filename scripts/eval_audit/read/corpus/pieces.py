@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ...errors import Unreadable
-from ...evidence import Batch, Lines, Place, labels_of
+from ...evidence import Batch, Lines, labels_of
 from ...words.normaliser import words_of
-from ..decoding import decoded, encoded
+from ..decoding import decoded, size_of
 from ..streams import CHUNK_SIZE, NOTHING, Row, Stream
+from .cutting import Cutter
 from .row_text import row_batch
 
 _LONGEST_TAIL = 8 * CHUNK_SIZE
@@ -30,12 +31,11 @@ class Piece(NamedTuple):
 
 
 class CorpusFormat(NamedTuple):
-    """`without` gives the file's bytes less some documents or, if it `loses_lines`, less some lines."""
+    """`without` gives the file's bytes less what must go. If that cannot be done safely, it is Unreadable."""
 
     recognises: Callable[[Stream], bool]
     pieces: Callable[[int, Stream, ReadSettings], Iterator[Piece]]
-    without: Callable[[Stream, set[Place], set[int]], Iterator[bytes]]
-    loses_lines: bool = False
+    without: Callable[[Stream, Cutter], Iterator[bytes]]
 
 
 def unread(file: int, line: int, reason: str, size: int = 0) -> Piece:
@@ -62,7 +62,7 @@ def row_groups(rows: Iterable[Row]) -> Iterator[tuple[list[tuple[int, Row]], int
     try:
         for entry in enumerate(rows):
             _, value, raw, problem = entry[1]
-            size += len(raw) if raw.isascii() else len(encoded(raw))
+            size += size_of(raw)
             if value is not NOTHING or problem:
                 group.append(entry)
             if size >= CHUNK_SIZE:

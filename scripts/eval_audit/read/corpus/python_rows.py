@@ -8,7 +8,7 @@ from ...errors import InputError
 from ...evidence import Batch
 from ...shapes import mismatch, plain_name
 from ..decoding import decoded, is_binary
-from .row_text import TOKEN_IDS, holds_token_ids, row_batch
+from .row_text import row_batch
 
 _SCALARS = frozenset((str, int, float, bool, type(None)))
 
@@ -20,7 +20,7 @@ def batch_of(rows: Any, fields: list[str] | None) -> Batch:
         if len(set(map(len, columns))) > 1:
             raise InputError("rows: found columns of different lengths, expected one value a row in each")
         rows = map(dict, map(zip, repeat(list(rows)), zip(*columns)))
-    values, nested = _listed(rows, "rows"), []
+    values = _listed(rows, "rows")
     keys_are_text = {*map(type, chain.from_iterable(row for row in values if type(row) is dict))} <= {str}
     for at, row in enumerate(values):
         is_flat = keys_are_text and type(row) is dict and _SCALARS.issuperset(map(type, row.values()))
@@ -32,11 +32,9 @@ def batch_of(rows: Any, fields: list[str] | None) -> Batch:
             values[at] = _plain(row)
         except RecursionError:
             raise InputError(f"rows[{at}]: nested too deeply") from None
-        nested.append(at)
     places = list(zip(repeat(0), range(len(values)), repeat(0)))
     batch = row_batch(values, places, {}, [plain_name(field) for field in fields or ()])
-    tokenised = [(at, TOKEN_IDS) for at in nested if holds_token_ids(values[at], batch.texts[at])]
-    for at, problem in batch.problems + tokenised:
+    for at, problem in batch.problems:
         raise InputError(f"rows[{at}]: {problem}")
     return batch
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from ...evidence import Place
 from ...shapes import plain_name
-from ..decoding import encoded
+from ..decoding import encoded, size_of
 from ..streams import Stream
-from ..table_rows import delimiter_of, is_table, table_rows
+from ..table_rows import delimiter_of, even_rows, is_table, table_rows
+from .cutting import Cut, Cutter
 from .pieces import CorpusFormat, Piece, ReadSettings, parsed_piece, row_groups
 from .row_text import row_batch
 
@@ -24,11 +24,21 @@ def _column_names(cells: list[str], fields: list[str]) -> list[str]:
     return names if len(set(names)) == len(names) else []
 
 
+def _is_table(stream: Stream) -> bool:
+    """Where no name says so, a header of names above rows as wide does."""
+    if stream.extension or stream.head.lstrip().startswith((b"{", b"[")):
+        return is_table(stream)
+    rows = even_rows(stream)
+    return bool(rows and _column_names(rows[0], []))
+
+
 def _pieces(file: int, stream: Stream, settings: ReadSettings) -> Iterator[Piece]:
     header, fields = None, settings.fields
     for rows, size in row_groups(table_rows(stream, delimiter_of(stream))):
         if header is None and rows:
             ordinal, first = rows[0]
+            if first.problem:
+                fields = []  # the columns have no names to go by, so all are searched
             if header := [] if first.problem else _column_names(first.value, fields):
                 del rows[0]
             if header and not fields:  # the header is a guess, so it is searched too, though not counted
@@ -37,9 +47,13 @@ def _pieces(file: int, stream: Stream, settings: ReadSettings) -> Iterator[Piece
         yield parsed_piece(file, rows, size, fields, header or ())
 
 
-def _without(stream: Stream, places: set[Place], _: object) -> Iterator[bytes]:
-    dropped, rows = {place[2] for place in places}, table_rows(stream, delimiter_of(stream))
-    return (encoded(row.raw) for ordinal, row in enumerate(rows) if ordinal not in dropped)
+def _without(stream: Stream, cutter: Cutter) -> Iterator[bytes]:
+    dropped = {ordinal: found for (_, _, ordinal), found in cutter.places.items()}
+    for ordinal, row in enumerate(table_rows(stream, delimiter_of(stream))):
+        if ordinal in dropped:
+            cutter.cuts.append(Cut(row.line, size_of(row.raw), dropped[ordinal]))
+        else:
+            yield encoded(row.raw)
 
 
-TABLE = CorpusFormat(is_table, _pieces, _without)
+TABLE = CorpusFormat(_is_table, _pieces, _without)

@@ -122,6 +122,7 @@ class CorpusScan(TypedDict):
     unreadCount: int
     missingShards: list[str]
     topFiles: list[TopFile]
+    mediaFiles: Annotated[int, Added()]
     hiddenFolders: list[str]
     unread: list[UnreadPart]
 
@@ -133,7 +134,10 @@ class CleanOutput(TypedDict):
     read: int
     kept: int
     removed: int
+    cuts: Annotated[int, Added()]
+    bytesRemoved: Annotated[int, Added()]
     suspectsKept: int
+    unsearchedKept: Annotated[int, Added()]
     filesLeftOut: list[str]
 
 
