@@ -22,10 +22,15 @@ sys.dont_write_bytecode = True
 sys.path.append(str(Path(__file__).resolve().parent.parent / "scripts"))
 
 from eval_audit.cli import EXIT_CODES, run  # noqa: E402
+from eval_audit.cli.arguments import parse_arguments  # noqa: E402
+from eval_audit.options import SEARCH_OPTIONS, Options, flag_of  # noqa: E402
+
+# All else, such as a model's scores, is the merge's business.
+SHARD_OPTIONS = (*SEARCH_OPTIONS, "audit_file", "corpus", "clean_output", "remove")
 
 
 def scan_shard(arguments: Sequence[str], shard: str) -> str:
-    """The text of one part. It travels back through Dask, so workers need no shared folder to write to."""
+    """The text of one part. It travels back through Dask, so only cleaning needs a shared folder."""
     with tempfile.TemporaryDirectory() as folder:
         part = Path(folder, "part.json")
         # Dask has a process for each core already.
@@ -37,19 +42,27 @@ def scan_shard(arguments: Sequence[str], shard: str) -> str:
 
 def scan(client: Client, shards: int, arguments: Sequence[str]) -> tuple[str, str]:
     """The status and the report, for the arguments of check.py. Dask runs a lost worker's shard again."""
-    parser = argparse.ArgumentParser(prog="check.py", allow_abbrev=False)
-    parser.add_argument("--corpus", nargs="+", action="extend", required=True)
-    parser.add_argument("--output")
-    flags, common = parser.parse_known_args(arguments)
+    asked = {name: value for name, value in parse_arguments(list(arguments)).items() if value is not None}
+    Options(
+        {name: value for name, value in asked.items() if name != "format"}
+    )  # refuses before the long scan
+    for_shards = _flags({name: value for name, value in asked.items() if name in SHARD_OPTIONS})
     names = [f"{number}/{shards}" for number in range(1, shards + 1)]
-    running = as_completed(
-        [client.submit(scan_shard, [*common, "--corpus", *flags.corpus], name, pure=False) for name in names]
-    )
+    running = as_completed([client.submit(scan_shard, for_shards, name, pure=False) for name in names])
     with tempfile.TemporaryDirectory() as folder:
         parts = [str(Path(folder, f"{number}.json")) for number in range(shards)]
         for part, future in zip(parts, running):
             Path(part).write_text(future.result(), encoding="utf-8")
-        return run([*common, "--merge", *parts, *(["--output", flags.output] if flags.output else [])])
+        return run(_flags({**asked, "corpus": None, "workers": None, "merge": parts}))
+
+
+def _flags(options: dict[str, object]) -> list[str]:
+    flags = [str(options["audit_file"])] if "audit_file" in options else []
+    for name, value in options.items():
+        if name != "audit_file" and value is not None:
+            values = value if isinstance(value, list) else [value]
+            flags += [flag_of(name) + ("" if each is True else f"={each}") for each in values]
+    return flags
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from typing import Any, get_args, get_origin
 from eval_audit.audit_file import AuditFile
 from eval_audit.report.types import Refusal, Report, SavedPlan, SavedShard
 from eval_audit.shapes import Added, Entries, Key, Rule, members_of, unpacked
+from eval_audit.suite_file import SuiteFile
 
 FOLDER = Path(__file__).resolve().parent
 _WIDTH = 110
@@ -76,6 +77,7 @@ def schema_texts() -> dict[str, str]:
     answers = "A report, an error, or the summary of a shard or a plan"
     return {
         "audit.schema.json": _document("An audit file", schema_of(AuditFile, False)),
+        "suite.schema.json": _document("A suite file", schema_of(SuiteFile, False)),
         "report.schema.json": _document(answers, output_schema()),
     }
 

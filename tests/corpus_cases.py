@@ -32,6 +32,10 @@ def scan(folder, *corpus, items=None, **options):
     return audit("--benchmark", path, "--corpus", *corpus, **options)
 
 
+def files_in(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
 def first(report):
     return report["auditedSamples"][0]
 

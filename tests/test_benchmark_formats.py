@@ -66,6 +66,65 @@ FILES = {
     "big_bench.json": (json.dumps(BIG_BENCH, indent=2), "0", "input"),
     "big_bench_flush.json": (json.dumps({"examples": BIG_BENCH["examples"]}, indent=0), "0", "input"),
     "row_a_line.json": ('{"examples": [\n' + jsonl({"input": Q, "target": RIGHT}) + "]}", "0", "input"),
+    "svamp.jsonl": (
+        jsonl(
+            {"Body": Q.rpartition(" How")[0], "Question": "How many crates remain aboard?", "Answer": RIGHT}
+        ),
+        "0",
+        "Question",
+    ),
+    "crux.jsonl": (jsonl({"code": Q, "input": "[1, 2]", "output": RIGHT}), "0", "code"),
+    "twice.jsonl": (
+        jsonl({"problem": Q, "question": Q, "solution": OTHER, "answer": RIGHT}),
+        "0",
+        "question",
+    ),
+    "unlisted.jsonl": (
+        jsonl({"riddle": Q, "category": "ferries", "key_phrase": "k", "truth": RIGHT}),
+        "0",
+        "riddle",
+    ),
+    "left_over.jsonl": (jsonl({"puzzle": Q, "level": 3, "outcome": RIGHT}), "0", "puzzle"),
+    "two_prompts.jsonl": (
+        jsonl({"long_prompt": OTHER, "short_prompt": Q, "solution": RIGHT}),
+        "0",
+        "long_prompt",
+    ),
+    "bare.tsv": (table([Q, RIGHT], delimiter="\t"), "0", "1"),
+    "aliases.jsonl": (
+        jsonl({"question": Q, "answer": {"value": "16", "aliases": ["XVI", RIGHT]}}),
+        "0",
+        "question",
+    ),
+    "several.jsonl": (
+        jsonl({"question": Q, "answers": {"text": [OTHER, RIGHT], "answer_start": [0, 9]}}),
+        "0",
+        "question",
+    ),
+    "chat.jsonl": (jsonl({"input": [{"role": "user", "content": Q}], "ideal": [OTHER, RIGHT]}), "0", "input"),
+    "siqa.jsonl": (
+        jsonl({"question": Q, "answerA": FOUR[0], "answerB": RIGHT, "label": "2"}),
+        "0",
+        "question",
+    ),
+    "squad.json": (
+        json.dumps(
+            {
+                "data": [
+                    {
+                        "paragraphs": [
+                            {
+                                "context": PASSAGE * 4,
+                                "qas": [{"id": "s", "question": Q, "answers": [{"text": RIGHT}]}],
+                            }
+                        ]
+                    }
+                ]
+            }
+        ),
+        "s",
+        "question",
+    ),
     "array.json.gz": (
         gzip.compress(json.dumps([{"question": Q, "answer": RIGHT}]).encode()),
         "0",
@@ -82,7 +141,7 @@ def against(folder, text, *arguments, **options):
 @pytest.mark.parametrize("name", FILES)
 def test_known_layouts_need_no_flag(tmp_path, name):
     content, item, field = FILES[name]
-    report = against(tmp_path, f"{Q} {RIGHT}", put(tmp_path / name, content))
+    report = against(tmp_path, f"{PASSAGE * ('drop' in name)} {Q} {RIGHT}", put(tmp_path / name, content))
     [sample] = report["auditedSamples"]
     assert (sample["id"], sample["state"], sample["answerLeaked"]) == (item, "leaked", True)
     assert report["summary"]["benchmarkFiles"][0]["fields"]["question"] == [field]
@@ -122,7 +181,8 @@ def test_a_table_with_no_header_keeps_its_first_row(tmp_path):
 def test_several_files_have_their_own_ids_and_counts(tmp_path):
     paths = put(tmp_path / "a.jsonl", jsonl(OTHER, "Yes.")), put(tmp_path / "b.jsonl", jsonl(Q))
     report = against(tmp_path, Q, *paths)
-    assert [sample["id"] for sample in report["auditedSamples"]] == ["a.jsonl:0", "a.jsonl:1", "b.jsonl:0"]
+    assert [sample["id"] for sample in report["auditedSamples"]] == ["0", "1", "0"]
+    assert (report["evalSuite"], report["issues"][0]["ids"]) == ("2 benchmarks", ["b:0"])
     counts = [
         (file["leaked"], file["clean"], file["unassessed"]) for file in report["summary"]["benchmarkFiles"]
     ]
@@ -170,8 +230,8 @@ def test_harness_samples_give_one_item_each_and_the_clean_score(tmp_path):
         ("b.csv", "question,answer\nOne, two or three?,2\n", "line 2: found 3 cells"),
         ("b.jsonl", '{"question": ' + "[" * 1200 + "]" * 1200 + "}\n", "line 1"),
         ("b.jsonl.gz", gzip.compress(jsonl(Q, OTHER).encode())[:-6], "cut off"),
-        ("b.txt", f"One, or two?\n{Q}\n", "line 2: found 1 cells"),
-        ("b.parquet", "PAR1\x15", "parquet_to_jsonl.py"),
+        ("b.csv", f"One, or two?\n{Q}\n", "line 2: found 1 cells"),
+        ("b.txt", f"café {Q}".encode("latin-1"), "not UTF-8"),
     ],
     ids=range(11),
 )
@@ -201,3 +261,60 @@ def test_published_harness_samples(tmp_path):
         report = against(tmp_path, {"doc": rows[0]["doc"], "text": OTHER}, path)
         assert report["totalSamplesAudited"] == len({row["doc_id"] for row in rows})
         assert report["auditedSamples"][0]["state"] == "leaked"
+
+
+def test_a_text_has_an_item_on_each_line(tmp_path):
+    path = put(tmp_path / "test.en", f"One, two, or three?\r\n\r\n{Q}\r\n")
+    assert [sample["state"] for sample in against(tmp_path, Q, path)["auditedSamples"]] == ["clean", "leaked"]
+
+
+def test_a_field_that_never_changes_is_no_question(tmp_path):
+    path = put(
+        tmp_path / "b.jsonl",
+        jsonl(
+            *(
+                {"instruction": PASSAGE, "text": text, "gloss": f"{UNRELATED} {at}"}
+                for at, text in enumerate([OTHER, Q])
+            )
+        ),
+    )
+    report = against(tmp_path, Q, path)
+    assert [sample["state"] for sample in report["auditedSamples"]] == ["clean", "leaked"]
+    assert report["summary"]["benchmarkFiles"][0]["unusedFields"] == ["gloss"]
+    assert "'b: gloss'" in report["notes"][0]["message"]
+
+
+def test_a_sentence_given_as_its_openings(tmp_path):
+    opening, end = (
+        "The glazier was far more careful than the carter, so the",
+        "always wrapped the panes in felt.",
+    )
+    path = put(
+        tmp_path / "b.jsonl",
+        jsonl(
+            {"context_options": [f"{opening} glazier", f"{opening} carter"], "continuation": end, "gold": 0}
+        ),
+    )
+    for word in ("_", "glazier"):
+        assert against(tmp_path, f"{opening} {word} {end}", path)["summary"]["leaked"] == 1
+
+
+@pytest.mark.parametrize(
+    ("answers", "right"),
+    [(["2", "0"], "2"), ([2, 0], "4"), (["2", "3"], "4"), (["2", "4", "3"], "1"), (["C", "A"], "4")],
+)
+def test_an_answer_is_an_index_or_a_text_for_a_whole_file(tmp_path, answers, right):
+    rows = [
+        {"question": text, "choices": ["2", "1", "4", "0"], "answer": answer}
+        for text, answer in zip([Q, OTHER, UNRELATED], answers)
+    ]
+    path = put(tmp_path / "b.jsonl", jsonl(*rows))
+    given = [
+        against(tmp_path, f"{Q} It is {text}.", path)["auditedSamples"][0]["answerLeaked"] for text in "2140"
+    ]
+    assert given == [text == right for text in "2140"]
+
+
+def test_a_canary_in_any_column_of_that_name(tmp_path):
+    path = put(tmp_path / "b.csv", table(["Question", "Canary String"], [Q, f"quiz:7c31:{GUID}"]))
+    assert codes(against(tmp_path, f"{OTHER} {GUID}", path)) == {"canary_found"}

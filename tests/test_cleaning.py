@@ -101,7 +101,7 @@ def test_a_long_text_loses_each_copy_its_answer_and_the_canary(tmp_path):
     content = f"{long}{wrapped}\n{ANSWER}\n{long}{GUID}\n{OTHER}\n{Q}"
     _, data = cleaned(tmp_path, "a.txt", content, "--canary", GUID, "--exact-only")
     assert data == f"{long}{chr(10) * 6}{long}\n{OTHER}\n".encode()
-    assert {entry["reason"] for entry in removals(tmp_path)} == {"verbatim", "solution", "canary"}
+    assert {entry["reason"] for entry in removals(tmp_path)} == {"verbatim", "canary"}
 
 
 @pytest.mark.parametrize("remove", ["leaks", "suspects"])

@@ -6,6 +6,7 @@ import json
 import lzma
 import os
 import random
+from importlib.util import find_spec
 
 import pytest
 
@@ -13,12 +14,6 @@ from corpus_cases import LAYOUTS, MIB, OTHER, benchmark, filler, first, jsonl, p
 from support import UNRELATED, Q, codes, refusal
 
 PACKERS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress}
-ZSTD = b"\x28\xb5\x2f\xfd\x20"
-
-
-def zstd_frame(data):
-    """One block, stored as it is."""
-    return ZSTD + bytes([len(data)]) + (len(data) << 3 | 1).to_bytes(3, "little") + data
 
 
 def assert_found(report, line):
@@ -107,7 +102,7 @@ UNREAD = {
     "image.dat": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary", False),
     "paper.pdf": ("%PDF-1.7\n", "binary", False),
     "pointer.jsonl": ("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n", "LFS", False),
-    "table.parquet": (b"PAR1\x15\x04", "/c/*.parquet | python3 ", False),
+    "table.parquet": (b"PAR1\x15\x04", "cut off" if find_spec("pyarrow") else "pip install pyarrow", False),
     "ids.jsonl": (jsonl({"source": "the web", "input_ids": list(range(50))}), "token ids", False),
     "numbers.jsonl": (jsonl({"id": 1}, {"id": 2}), "no row holds any text", False),
 }

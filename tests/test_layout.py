@@ -13,7 +13,7 @@ from support import ROOT
 
 SCRIPTS = ROOT / "scripts"
 # What each part may import besides itself, and besides the plain modules at the bottom.
-BOTTOM = {"errors", "version", "shapes", "words", "audit_file", "report.types"}
+BOTTOM = {"errors", "version", "shapes", "words", "audit_file", "suite_file", "naming", "report.types"}
 MAY_IMPORT = {
     **{name: set() for name in BOTTOM},
     "files": set(),

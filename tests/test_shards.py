@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from corpus_cases import GUID, OTHER, benchmark, filler, jsonl, mixed_corpus, put, run_after
+from corpus_cases import GUID, OTHER, benchmark, files_in, filler, jsonl, mixed_corpus, put, run_after
 from support import UNRELATED, Q, audit, codes, refusal, run
 
 
@@ -109,3 +109,22 @@ def test_a_bad_shard_is_refused(small, tmp_path, shard):
 
 def test_a_pipe_cannot_be_sharded(small, tmp_path):
     assert "is a pipe" in refusal(*small[0], "--corpus", "-", "--shard", "1/2", "--output", tmp_path / "part")
+
+
+@pytest.mark.parametrize("total", [2, 30])
+def test_shards_clean_into_one_folder_as_one_run_does(tmp_path, total):
+    items, corpus = mixed_corpus(tmp_path)
+    out = tmp_path / "out"
+    common = ["--benchmark", items, "--canary", GUID, "--exact-only", "--clean-output", out]
+    parts = save_parts(tmp_path, total, *common, "--corpus", corpus if total == 2 else corpus / "small")
+    assert audit(*common, "--merge", *parts[1:])["cleanOutput"] is None
+    assert not (out / ".eval-audit/removed.json").exists()
+    assert "not empty" in refusal(
+        *common, "--corpus", corpus / "small/a.txt", "--shard", "1/2", "--output", tmp_path / "p"
+    )
+    assert "as the shards had" in refusal(*common, "--merge", *parts, "--remove", "suspects")
+    merged = run(*common, "--merge", *parts)
+    out.rename(tmp_path / "by_shards")
+    assert merged == run(*common, "--corpus", corpus if total == 2 else corpus / "small")
+    assert files_in(tmp_path / "by_shards") == files_in(out)
+    assert json.loads(merged.stdout)["cleanOutput"]["removed"] > 5

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from corpus_cases import GUID, MIB, benchmark, command_after, filler, jsonl, mixed_corpus, put, run_after
+from eval_audit.scan.cores import usable_cores
 from support import Q, run
 
 NO_POOL = "sys.modules['multiprocessing'] = None"
@@ -116,3 +117,20 @@ def test_progress_goes_to_a_terminal(tmp_path):
     assert re.match(rb"\rscanned 1 MB at 1\.0 MB/s, 5\d%, 0:01 left", shown)
     assert shown.endswith(b" " * 70 + b"\r$")
     assert json.loads(done.stdout)["status"] == "pass"
+
+
+@pytest.mark.parametrize(
+    ("files", "most"),
+    [
+        ({"cpu.max": "50000 100000\n"}, 1),
+        ({"cpu.max": "150000 100000\n"}, 2),
+        ({"cpu.max": "max 100000\n"}, 64),
+        ({"cpu/cpu.cfs_quota_us": "300000\n", "cpu/cpu.cfs_period_us": "100000\n"}, 3),
+        ({"cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n"}, 64),
+    ],
+)
+def test_default_workers_respect_a_containers_quota(tmp_path, monkeypatch, files, most):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
+    for name, text in files.items():
+        put(tmp_path / name, text)
+    assert usable_cores(str(tmp_path)) == most

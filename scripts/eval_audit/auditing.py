@@ -75,7 +75,9 @@ def _report(given: AuditInput, benchmark: Benchmark, options: Options) -> Report
 
         searched = is_searched(benchmark, options)
         samples = leaks["auditedSamples"] or ()
-        states = {sample["id"]: sample["state"] for sample in samples} if searched else None
+        states = (
+            {item.id: sample["state"] for item, sample in zip(benchmark.items, samples)} if searched else None
+        )
         measures = ModelMeasures(results, given.settings, states)
         model, impact = measures.section(), measures.impact()
         if options.write_item_scores:
@@ -119,11 +121,11 @@ def _save_plan(path: str, benchmark: Benchmark, settings: Settings, options: Opt
     """Warnings do not stop a pipeline here. They travel in the plan, and the audit weighs them."""
     from .findings.model import plan_notes
     from .measure.model.plan import make_plan, repeats
-    from .read.benchmark import read_benchmark
+    from .read.suite import read_suite
 
     if not benchmark.items:
         raise InputError("--write-plan: found no items, expected --benchmark or an audit file with samples")
-    fresh = read_benchmark([options.fresh_benchmark], options).items if options.fresh_benchmark else []
+    fresh = read_suite([options.fresh_benchmark], options).items if options.fresh_benchmark else []
     sizes = options.plan_shards, options.plan_shuffles
     header, text = make_plan(benchmark.items, fresh, settings["seed"], *sizes)
     save_text(path, [text])

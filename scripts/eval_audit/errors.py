@@ -39,15 +39,6 @@ class NotText(Unreadable):
         )
 
 
-class NeedsPipe(Unreadable):
-    """Parquet or zstd, which another program must unpack."""
-
-    def __init__(self, name: str, is_parquet: bool) -> None:
-        self.is_parquet = is_parquet
-        self.cause = "Parquet is not read directly" if is_parquet else "zstd needs Python 3.14"
-        super().__init__(name, f"{self.cause}; convert it first")
-
-
 def shown(value: object) -> str:
     """A value from the input as a message quotes it: short, and on one line."""
     if value is None or isinstance(value, bool):

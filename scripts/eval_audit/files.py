@@ -1,7 +1,7 @@
 """Opening and saving what the user names: a path, or "-" for standard input."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from io import BufferedReader
 
 from .errors import CannotOpen, InputError
@@ -55,3 +55,9 @@ def save_text(path: str, parts: Iterable[str]) -> None:
     finally:
         if not in_place and os.path.exists(draft):
             os.remove(draft)
+
+
+def short_names(paths: Sequence[str], shorten: Callable[[str], str]) -> list[str]:
+    """The paths as they are, if their short names would not tell them apart."""
+    names = [shorten(os.path.abspath(path)) for path in paths]
+    return names if len(set(names)) == len(names) else list(paths)

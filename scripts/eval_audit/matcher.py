@@ -8,25 +8,19 @@ from typing import NamedTuple
 
 from .audit_file import Settings
 from .evidence import Batch, Benchmark
-from .files import stem
 from .measure.overlap.detectors import DETECTORS, Finder
 from .measure.overlap.prepared import PreparedItems
 from .measure.overlap.recorder import Recorder
 from .measure.overlap.results import STATE_OF
 from .measure.overlap.tally import BACKGROUND, CANARY, EXCERPT, SUSPECT, Candidate, Tally
 from .measure.overlap.targets import Rules
-from .options import ITEM_FIELDS, Options
+from .options import SEARCH_OPTIONS, Options
 from .read.audit_file import read_audit_file, read_items
 from .words import WORD_WEIGHT
 from .words.document import Document
 from .words.normaliser import documents, folded, length_of, spaced, weights_of
 
 BATCH_CHARACTERS = 80_000  # few enough to stay in the processor's cache through every pass
-
-_OPTIONS = (
-    *("benchmark", *ITEM_FIELDS, "filter", "corpus_field", "canary"),
-    *("ngram_size", "max_allowed_contamination_ratio", "exact_only"),
-)
 
 
 class FlaggedItem(NamedTuple):
@@ -44,8 +38,9 @@ class Matcher:
     It can be pickled; each copy builds its tables on first use. Bad input raises InputError.
     """
 
-    def __init__(self, benchmark: object, **options: object) -> None:
-        asked = Options({"benchmark": [] if benchmark is None else benchmark, **options}, _OPTIONS)
+    def __init__(self, benchmark: object = None, **options: object) -> None:
+        is_missing = benchmark is None and not options.get("suite")
+        asked = Options({"benchmark": [] if is_missing else benchmark, **options}, SEARCH_OPTIONS)
         given = read_audit_file(asked)
         self._set_up(read_items(given, asked), given.settings, asked.corpus_field)
 
@@ -82,7 +77,7 @@ class Matcher:
         for (_, at, _), item, level, kind in removals:
             is_canary, text = item == CANARY, batch.texts[at]
             found = self.items.canaries_in(Document(text)) if is_canary else [self.benchmark.items[item]]
-            flagged[at] += (FlaggedItem(one.id, stem(one.file), STATE_OF[level], kind) for one in found)
+            flagged[at] += (FlaggedItem(one.own_id, one.benchmark, STATE_OF[level], kind) for one in found)
         return flagged
 
     def search_excerpts(self) -> Tally:

@@ -26,25 +26,30 @@ _PlanSize = Annotated[int | None, number(1, 10_000, whole=True)]
 _SCORE_FILES = ("scores", "fresh_scores", "reference_scores", "fresh_reference_scores")
 MODEL_FILES = (*_SCORE_FILES, "ordering", "control_ordering", "scored_plan", "control_plan")
 ITEM_FIELDS = ("question_field", "choices_field", "answer_field", "passage_field", "id_field")
-_INPUTS = ("audit_file", "benchmark", "fresh_benchmark", "corpus", "merge", "judge_log", "report")
+# All that decides what a search finds in a text.
+SEARCH_OPTIONS = (
+    *("benchmark", "suite", *ITEM_FIELDS, "filter", "corpus_field", "canary"),
+    *("ngram_size", "max_allowed_contamination_ratio", "exact_only"),
+)
+_INPUTS = ("audit_file", "benchmark", "suite", "fresh_benchmark", "corpus", "merge", "judge_log", "report")
 _OUTPUTS = ("output", "write_item_scores", "write_plan")
 
 # The options on the left each need one of those on the right.
 _NEEDS = (
-    (["clean_output", "shard", "workers"], ["corpus"]),
+    (["shard", "workers"], ["corpus"]),
     (["remove"], ["clean_output"]),
     (["shard"], ["output"]),
-    (["corpus_field", "fail_on"], ["corpus", "merge"]),
-    (["corpus", "merge", "canary"], ["benchmark", "audit_file"]),
+    (["corpus_field", "fail_on", "clean_output"], ["corpus", "merge"]),
+    (["corpus", "merge", "canary"], ["benchmark", "suite", "audit_file"]),
     (ITEM_FIELDS, ["benchmark", "fresh_benchmark"]),
-    (["filter", "score_field"], ["scores", "fresh_scores", "benchmark"]),
+    (["filter", "score_field"], ["scores", "fresh_scores", "benchmark", "suite"]),
     (["winners_are_positions"], ["judge_log"]),
     (["fresh_benchmark", "plan_shards", "plan_shuffles"], ["write_plan"]),
 )
 _OTHER_AUDITS = ("judge_log", *MODEL_FILES, "write_item_scores")
 _EXCLUDES = {
     "merge": ["corpus", "shard"],
-    "shard": ["clean_output", "fail_on", *_OTHER_AUDITS],
+    "shard": ["fail_on", *_OTHER_AUDITS],
     "write_plan": ["corpus", "merge", "output", *_OTHER_AUDITS],
 }
 
@@ -54,6 +59,7 @@ class Options:
 
     audit_file: str | None = None
     benchmark: Names = None
+    suite: str | None = None
     corpus: Names = None
     question_field: Names = None
     choices_field: Names = None

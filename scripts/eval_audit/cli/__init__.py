@@ -9,7 +9,7 @@ import sys
 from typing import TYPE_CHECKING, NoReturn, cast
 
 from ..auditing import carry_out
-from ..errors import InputError, NeedsPipe
+from ..errors import InputError
 from ..options import Options, check_outside_corpus
 from ..render.json_text import json_text
 from .arguments import parse_arguments
@@ -51,10 +51,6 @@ def run(arguments: list[str], stdout: str = "") -> tuple[str, str]:
         if form in (None, "json"):
             return answer["status"], saved or json_text(answer)
         return answer["status"], _drawn(cast("Report", answer), form, options.report)
-    except NeedsPipe as error:
-        from .piping import pipe_advice
-
-        message = pipe_advice(error, arguments)
     except InputError as error:
         message = str(error)
     except KeyboardInterrupt:

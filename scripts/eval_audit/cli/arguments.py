@@ -12,7 +12,7 @@ from ..version import __version__
 _EPILOG = """examples:
   %(prog)s examples/synthetic.json
   %(prog)s --benchmark test.jsonl --corpus train/ --format markdown --output report.json
-  %(prog)s --benchmark test.jsonl --corpus train/ --clean-output cleaned/
+  %(prog)s --benchmark benchmarks/* --corpus mix/ --clean-output cleaned/
   %(prog)s --judge-log gpt-4_pair.jsonl
   %(prog)s --scores benchmark.jsonl --fresh-scores fresh.jsonl
 
@@ -26,7 +26,8 @@ _LEVELS = list(get_args(Strictness))
 # By group: each option, the value that its flag takes, and its help.
 _FLAGS: dict[str, list[tuple[str, str | list[str], str]]] = {
     "leaks into training data": [
-        ("benchmark", "FILE...", "the benchmark's items: JSONL, JSON, CSV or lm-evaluation-harness samples"),
+        ("benchmark", "PATH...", "each file or folder is a benchmark: JSONL, JSON, CSV, Parquet or text"),
+        ("suite", "FILE", "JSON that gives each benchmark its name, files and fields"),
         ("corpus", "PATH...", "training files or folders to search; - is standard input"),
         *(
             (name, "NAME...", f"the benchmark's {name.replace('_', ' ')}, if it is not recognised")

@@ -17,6 +17,7 @@ class Item(NamedTuple):
     """`answer` is text: for multiple choice, that of the right choice. `row` is the record as it was read.
 
     `wordings` each pose the item without the rest of `question`: a dialogue's turns, or its languages.
+    `answers` each count as its answer. `id` is unique in the run, and `own_id` in its benchmark.
     """
 
     id: str
@@ -28,6 +29,13 @@ class Item(NamedTuple):
     excerpt: str | None = None
     row: Any = None
     wordings: tuple[str, ...] = ()
+    answers: tuple[str, ...] = ()
+    benchmark: str = ""
+    own_id: str = ""
+
+
+def canary_of(text: str, source: ItemSource) -> Item:
+    return Item(text, source["file"], text, benchmark=source["benchmark"], own_id=text)
 
 
 class Benchmark(NamedTuple):

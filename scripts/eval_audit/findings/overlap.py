@@ -6,6 +6,7 @@ from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from ..errors import counted, listed
+from ..naming import item_names
 from . import finding, gap, note
 
 if TYPE_CHECKING:
@@ -77,13 +78,14 @@ def overlap_issues(sections: LeakSections) -> list[Issue]:
 def _ids_by_outcome(sections: LeakSections, failing: bool) -> dict[str, list[str]]:
     """Those that need review, or else those that --fail-on lets pass. No match in an excerpt ever passes."""
     scan, ids = sections["corpusScan"], defaultdict[str, list[str]](list)
+    name = item_names(sections["summary"])
     passing = _PASSING[scan.get("failOn", "background") if scan else "background"]
     for sample in sections["auditedSamples"] or ():
         in_excerpt = any(not match["file"] and match["matchKind"] != "none" for match in sample["matches"])
         if failing == (in_excerpt or sample["state"] not in passing):
-            ids[sample["unassessedReason"] or sample["state"]].append(sample["id"])
+            ids[sample["unassessedReason"] or sample["state"]].append(name(sample))
             if sample["unassessedReason"] and sample["matchKind"]:
-                ids["short_found"].append(sample["id"])
+                ids["short_found"].append(name(sample))
     return ids
 
 
@@ -114,6 +116,14 @@ def overlap_notes(sections: LeakSections) -> list[Note]:
         for state, (code, message, _) in _LESSER.items()
         if passed[state]
     ]
+    files = sections["summary"]["benchmarkFiles"] if sections["summary"] else []
+    if unused := {
+        f"{file['benchmark']}: {name}": None for file in files for name in file.get("unusedFields", ())
+    }:
+        message = (
+            f"These long fields are not searched for: {listed(unused, 12)}. Name any that is part of an item."
+        )
+        notes.append(note("unused_fields", message))
     if groups := sections["repeatedItems"]:
         ids = [name for group in groups for name in group]
         message = f"{len(ids):,} items are repeated inside the benchmark, in {counted(len(groups), 'group')}."

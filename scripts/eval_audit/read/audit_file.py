@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 from ..audit_file import SETTINGS, AuditFile, JudgeInput, ModelInput, Sample, Settings
 from ..errors import InputError, listed
-from ..evidence import Benchmark, Item
+from ..evidence import Benchmark, Item, canary_of
 from ..evidence.judge import GroupKey, Judged, Judgements
 from ..files import display_name, open_binary
 from ..options import Options
@@ -46,7 +46,7 @@ def read_audit_file(options: Options) -> AuditInput:
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
         samples, judge, model = file["samples"] or [], file["judgeAudit"], file["modelAudit"]
-        if not (samples or options.benchmark):
+        if not (samples or options.benchmark or options.suite):
             raise InputError(f"{name}: samples: found nothing, expected a non-empty list or --benchmark")
         digest, stated = hashlib.sha256(data).hexdigest(), {**file, **(judge or {}), **(model or {})}
     stated |= options.settings
@@ -57,9 +57,17 @@ def read_audit_file(options: Options) -> AuditInput:
 
 def read_items(audit: AuditInput, options: Options) -> Benchmark:
     """The audit file's samples, and then the items of each benchmark file."""
-    name = audit.name
+    name, title = audit.name, audit.settings["evalSuite"] or ""
     items = [
-        Item(row["id"], name, row["evalText"], excerpt=row["referenceCorpusExcerpt"]) for row in audit.samples
+        Item(
+            row["id"],
+            name,
+            row["evalText"],
+            excerpt=row["referenceCorpusExcerpt"],
+            benchmark=title,
+            own_id=row["id"],
+        )
+        for row in audit.samples
     ]
     for at, (item, words) in enumerate(zip(items, normalised(item.question for item in items))):
         if not words.strip():
@@ -68,16 +76,20 @@ def read_items(audit: AuditInput, options: Options) -> Benchmark:
     if canary and not words_of(canary):
         place = "--canary" if "canaryGuid" in options.settings else f"{name}: canaryGuid"
         raise mismatch(place, canary, "text with letters or digits")
-    files: list[ItemSource] = [{"file": name, "fields": None, "filter": None}] if items else []
+    files: list[ItemSource] = (
+        [{"file": name, "benchmark": title, "fields": None, "unusedFields": [], "filter": None}]
+        if items
+        else []
+    )
     read = Benchmark([], [], [])
-    if options.benchmark:
-        from .benchmark import read_benchmark
+    if options.benchmark or options.suite:
+        from .suite import read_suite
 
-        read = read_benchmark(options.benchmark, options)
+        read = read_suite(options.benchmark or [], options, options.suite)
     if clashes := sorted({item.id for item in items}.intersection(item.id for item in read.items)):
         raise InputError(f"{name}: samples: found ids that --benchmark has too: {listed(clashes)}")
     files += read.files
-    canaries = [Item(canary, files[0]["file"], canary)] if canary else []
+    canaries = [canary_of(canary, files[0])] if canary else []
     items += read.items
     content = [[item.id, item.passage, item.question, item.choices, item.answer] for item in items]
     digest = hashlib.sha256(json.dumps(content).encode()).hexdigest() if items else None

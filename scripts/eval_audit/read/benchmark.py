@@ -1,56 +1,33 @@
-"""Reading a benchmark's items from the user's own files."""
+"""Reading the items in one of a benchmark's files."""
 
 from __future__ import annotations
 
-import os
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError, shown
-from ..evidence import GUID, Benchmark, Item
-from ..options import ITEM_FIELDS, Options
+from ..evidence import GUID, Benchmark, Item, canary_of
 from ..shapes import as_id
-from .benchmark_layouts import LAYOUTS, WRAPPINGS
-from .item_fields import COLUMNS, Wanted, answer_of, choices_of, text_of, wordings_of
+from .benchmark_layouts import LAYOUTS, WRAPPINGS, ItemRows
+from .item_fields import COLUMNS, Roles, Wanted
+from .item_values import answers_of, choices_of, text_of, wordings_of
 from .lm_eval import is_sample
 from .records import Record, read_records
 
 if TYPE_CHECKING:
-    from ..report.types.leaks import ItemFields, ItemSource
+    from ..report.types.leaks import ItemSource
 
 
 # MMLU's history questions carry their source passage, and ask on the last line.
 _PASSAGE_FIRST = re.compile(r"(This question refers to the following.*\n)(.+)", re.DOTALL)
 
 
-def read_benchmark(paths: Sequence[str], options: Options) -> Benchmark:
-    if len(set(paths)) < len(paths):
-        raise InputError(f"--benchmark: found {shown(Counter(paths).most_common(1)[0][0])} twice")
-    wanted = {name.removesuffix("_field"): getattr(options, name) for name in ITEM_FIELDS}
-    parts = [_read_file(path, wanted, options.filter) for path in paths]
-    items, files = [item for part in parts for item in part.items], [part.files[0] for part in parts]
-    if len(parts) > 1:
-        names = [os.path.basename(file["file"]) for file in files]
-        if len(set(names)) < len(names):
-            names = [file["file"] for file in files]
-        clash = len({item.id for item in items}) < len(items)
-        items = [
-            item
-            if not clash and file["fields"] and file["fields"]["id"]
-            else item._replace(id=f"{name}:{item.id}")
-            for name, file, part in zip(names, files, parts)
-            for item in part.items
-        ]
-    canaries = {canary.id: canary for part in parts for canary in part.canaries}
-    return Benchmark(items, files, list(canaries.values()), any(part.has_results for part in parts))
-
-
-def _read_file(path: str, wanted: Wanted, wanted_filter: str | None) -> Benchmark:
+def read_benchmark_file(path: str, benchmark: str, wanted: Wanted, wanted_filter: str | None) -> Benchmark:
     preamble: list[str] = []
-    columns = [*COLUMNS, *(name for names in wanted.values() for name in names or () if not name.isdigit())]
-    records = _without_canaries(read_records(path, columns, preamble), preamble)
+    named = [name for names in wanted.values() for name in names or ()]
+    columns = [*COLUMNS, *(name for name in named if not name.isdigit())]
+    records = _without_canaries(read_records(path, columns, preamble, may_be_lines=not named), preamble)
     if len(records) == 1 and type(whole := records[0].value) is dict and not is_sample(whole):
         unwrap = next((unwrap for fits, unwrap in WRAPPINGS if fits(whole, wanted)), None)
         if unwrap:
@@ -59,23 +36,54 @@ def _read_file(path: str, wanted: Wanted, wanted_filter: str | None) -> Benchmar
     if not records:
         raise InputError(f"{path}: found no items, expected at least one")
     read = next(read for fits, read in LAYOUTS if fits(records[0].value))
-    records, rows, fields, ids, used_filter, has_results = read(records, wanted, wanted_filter)
+    try:
+        layout = read(records, wanted, wanted_filter)
+        items = _items(layout, benchmark, wanted["answer"] or [])
+    except RecursionError:
+        raise records[0].error("found JSON nested too deeply, expected an item's few levels") from None
+    preamble += [
+        text for key, text in layout.rows[0].items() if "canary" in key.lower() and type(text) is str
+    ]
+    source: ItemSource = {
+        "file": records[0].file,
+        "benchmark": benchmark,
+        "fields": layout.roles.fields,
+        "unusedFields": layout.roles.unused,
+        "filter": layout.filter,
+    }
+    canaries = [canary_of(guid, source) for guid in re.findall(GUID, "\n".join(preamble))]
+    return Benchmark(items, [source], canaries, layout.has_results)
+
+
+def _items(layout: ItemRows, benchmark: str, answer_fields: list[str]) -> list[Item]:
+    fields = layout.roles.fields
+    choices = [choices_of(row, fields) for row in layout.rows]
     items: dict[str, Item] = {}
-    for number, (record, row, given) in enumerate(zip(records, rows, ids)):
+    answers = answers_of(layout.rows, fields, choices, fields["answer"] if answer_fields else [])
+    for number, (record, row, given) in enumerate(zip(layout.records, layout.rows, layout.ids)):
         name = str(number) if given in (None, "") else as_id(given)
+        if name in items and items[name].row == record.value:
+            continue  # the same row twice is one item
         if name is None or name in items:
             raise record.error(
                 f"{fields['id'][0]}: found {shown(given)}, expected a unique id (see --id-field)"
             )
-        try:
-            items[name] = _item(name, record, row, fields)
-        except RecursionError:
-            raise record.error("found JSON nested too deeply, expected an item's few levels") from None
-    preamble += [row["canary"] for row in rows[:1] if isinstance(row.get("canary"), str)]
-    file = records[0].file
-    canaries = [Item(guid, file, guid) for guid in re.findall(GUID, "\n".join(preamble))]
-    source: ItemSource = {"file": file, "fields": fields, "filter": used_filter}
-    return Benchmark(list(items.values()), [source], canaries, has_results)
+        question, passage, wordings = _asked(record, row, layout.roles)
+        listed, (answer, accepted) = tuple(filter(None, choices[number][0])), answers[number]
+        items[name] = Item(
+            name,
+            record.file,
+            question,
+            passage,
+            listed,
+            answer,
+            None,
+            record.value,
+            wordings,
+            accepted,
+            benchmark,
+        )
+    return list(items.values())
 
 
 def _without_canaries(records: Iterable[Record], preamble: list[str]) -> list[Record]:
@@ -92,7 +100,9 @@ def _without_canaries(records: Iterable[Record], preamble: list[str]) -> list[Re
     return kept
 
 
-def _item(name: str, record: Record, row: dict[str, Any], fields: ItemFields) -> Item:
+def _asked(record: Record, row: dict[str, Any], roles: Roles) -> tuple[str, str, tuple[str, ...]]:
+    """The question, its passage, and its wordings."""
+    fields = roles.fields
     asked = [row.get(field) for field in fields["question"]]
     if not any(isinstance(part, (str, list, dict)) for part in asked):
         raise record.error(
@@ -101,8 +111,6 @@ def _item(name: str, record: Record, row: dict[str, Any], fields: ItemFields) ->
     question, passage = text_of(asked), text_of([row.get(field) for field in fields["passage"]])
     if not passage and (parts := _PASSAGE_FIRST.fullmatch(question.rstrip())):
         passage, question = parts.groups()
-    choices, labels = choices_of(row, fields)
-    answer = answer_of(row, fields, choices, labels)
-    wordings = tuple(text for part in asked if not isinstance(part, str) for text in wordings_of(part))
-    listed = tuple(filter(None, choices))
-    return Item(name, record.file, question, passage, listed, answer, row=record.value, wordings=wordings)
+    several = [part for part in asked if not isinstance(part, str)]
+    others = [row.get(field) for field in roles.wordings]
+    return question, passage, tuple(wordings_of([*several, *[question] * bool(others), *others]))

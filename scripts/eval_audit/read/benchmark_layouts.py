@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import listed, shown
 from ..shapes import plain_name
-from .item_fields import QUESTIONS, Wanted, choose_fields, text_of
+from .item_fields import QUESTIONS, Roles, Wanted, choose_roles
+from .item_values import text_of, wordings_of
 from .lm_eval import is_sample, one_filter
 from .records import Record
 
@@ -24,7 +26,7 @@ class ItemRows(NamedTuple):
 
     records: list[Record]
     rows: list[dict[str, Any]]
-    fields: ItemFields
+    roles: Roles
     ids: list[Any]
     filter: str | None = None
     has_results: bool = False
@@ -57,23 +59,84 @@ def _named_list(record: Record) -> list[Any]:
 def _samples(records: list[Record], wanted: Wanted, wanted_filter: str | None) -> ItemRows:
     records, used = one_filter(records, wanted_filter)
     rows = [_as_row(record, record.value["doc"]) for record in records]
-    fields: ItemFields = {**choose_fields(records[0], rows, wanted), "id": ["doc_id"]}
-    return ItemRows(records, rows, fields, [record.value["doc_id"] for record in records], used, True)
+    roles = choose_roles(records[0], rows, wanted)
+    roles.fields["id"] = ["doc_id"]
+    return ItemRows(records, rows, roles, [record.value["doc_id"] for record in records], used, True)
 
 
 def _rows(records: list[Record], wanted: Wanted, _: object) -> ItemRows:
+    while inner := _inner_list(records[0].value, wanted):
+        records = [record._replace(value=row) for record in records for row in _inner_rows(record, inner)]
     rows = [_as_row(record, record.value) for record in records]
-    fields = choose_fields(records[0], rows, wanted)
+    roles = choose_roles(records[0], rows, wanted)
+    fields = roles.fields
     ids = [row.get(fields["id"][0]) if fields["id"] else None for row in rows]
     if fields["id"] in _REPEATING_IDS and len(set(map(text_of, ids))) < len(rows):
         fields["id"], ids = [], [None] * len(rows)
-    return ItemRows(records, rows, fields, ids)
+    return ItemRows(records, rows, roles, ids)
+
+
+def _inner_list(value: Any, wanted: Wanted) -> str | None:
+    """The key under which a row that asks nothing itself groups its items, as SQuAD's articles do."""
+    names = set(map(plain_name, wanted["question"] or QUESTIONS))
+    if type(value) is not dict or not names.isdisjoint(map(plain_name, value)):
+        return None
+    lists = {
+        key: inner[0]
+        for key, inner in value.items()
+        if type(inner) is list and inner and type(inner[0]) is dict
+    }
+    asking = (
+        key
+        for key, row in lists.items()
+        if (names - {"text"}) & {*map(plain_name, row)} or _inner_list(row, wanted)
+    )
+    return next(asking, None)
+
+
+def _inner_rows(record: Record, key: str) -> list[dict[str, Any]]:
+    """Each has its group's texts too, such as the passage."""
+    group = _as_row(record, record.value)
+    if type(group.get(key)) is not list:
+        raise record.error(f"{key}: found {shown(group.get(key))}, expected a list as in the first row")
+    shared = {name: text for name, text in group.items() if type(text) is str and plain_name(name) != "id"}
+    return [shared | _as_row(record, row) for row in group[key]]
+
+
+def _has_openings(value: Any) -> bool:
+    return type(value) is dict and value.keys() >= {"context_options", "continuation"}
+
+
+def _openings(records: list[Record], wanted: Wanted, _: object) -> ItemRows:
+    """A sentence given as its openings, which differ in their last words, and the end that follows any."""
+    if wanted["question"]:
+        return _rows(records, wanted, None)
+    rows = []
+    for record in records:
+        row = _as_row(record, record.value)
+        openings, end = (
+            [text.split() for text in wordings_of(row.get("context_options"))],
+            text_of(row.get("continuation")),
+        )
+        same = len(list(takewhile(lambda words: len(set(words)) == 1, zip(*openings))))
+        sentence = " ".join([*(openings[0][:same] if openings else ()), "_", end])
+        filled = [" ".join([*words, end]) for words in openings]
+        choices = [" ".join(words[same:]) for words in openings]
+        rows.append({"sentence": sentence, "options": choices, "gold": row.get("gold"), "filled": filled})
+    fields: ItemFields = {
+        "question": ["sentence"],
+        "passage": [],
+        "choices": ["options"],
+        "answer": ["gold"],
+        "id": [],
+    }
+    return ItemRows(records, rows, Roles(fields, ["filled"], []), [None] * len(rows))
 
 
 # For a file that is one object: whether it is of this kind, and the items inside it.
 WRAPPINGS = ((_is_by_passage, _by_passage), (_is_named_list, _named_list))
 # For the items: whether the first is of this kind, and the reader of all.
-LAYOUTS = ((is_sample, _samples), (lambda value: True, _rows))
+LAYOUTS = ((is_sample, _samples), (_has_openings, _openings), (lambda value: True, _rows))
 
 
 def _as_row(record: Record, value: Any) -> dict[str, Any]:

@@ -50,3 +50,8 @@ def line_end(head: bytes) -> str:
 
 def size_of(text: str) -> int:
     return len(text) if text.isascii() else len(encoded(text))
+
+
+def text_in(data: bytes) -> str | None:
+    """A field's bytes as text, unless they are a picture or the like."""
+    return None if is_binary(data) else decoded(data)[0]

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from ..errors import Unreadable
@@ -149,3 +149,13 @@ def _problem(error: Exception) -> str:
     if isinstance(error, RecursionError):
         return "JSON nested too deeply"
     return f"not valid JSON ({error.msg})" if isinstance(error, json.JSONDecodeError) else str(error)[:100]
+
+
+def leaves_of(row: Any) -> Iterable[Any]:
+    pending = [row]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, (dict, list)):
+            pending += reversed(value.values() if isinstance(value, dict) else value)
+        else:
+            yield value

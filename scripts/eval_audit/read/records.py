@@ -1,4 +1,4 @@
-"""The record reader for benchmarks, scores and judge logs: JSON, JSONL or CSV, strictly and as a stream."""
+"""The record reader for benchmarks, scores and judge logs: strictly, and as a stream."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 from ..errors import InputError, shown
 from ..evidence import GUID
 from ..shapes import LARGEST_NUMBER, plain_name
+from .decoding import NOT_UTF8, decoded
+from .file_kinds import stand_in
 from .json_rows import array_rows, is_json, is_json_lines, parse_lines
 from .streams import NOTHING, Row, Stream, open_stream, whole_rows
-from .table_rows import delimiter_of, is_table, table_rows
+from .table_rows import delimiter_of, even_rows, is_table, table_rows
 
 _TITLE_ROWS = 10
 
@@ -49,21 +51,29 @@ class Record(NamedTuple):
 
 
 def read_records(
-    path: str, columns: Collection[str] = (), preamble: list[str] | None = None
+    path: str, columns: Collection[str] = (), preamble: list[str] | None = None, may_be_lines: bool = False
 ) -> Iterator[Record]:
     """A file's records. A damaged row, or no row at all, is an InputError.
 
     A table's header is the first row that names one of `columns`, in any letter case or spacing; such names
     come back spelt as in `columns`. Titles above it, and a canary above JSON Lines, go to `preamble`.
+    If it `may_be_lines`, each line of a text that is no table is a record.
     """
     preamble = [] if preamble is None else preamble
     with open_stream(path) as stream:
         records: Iterator[Record]
-        if not is_table(stream) and is_json_lines(stream):
+        if stream.columnar:
+            from .packages.arrow import ColumnarFile, rows_of
+
+            rows_in = chain.from_iterable(map(rows_of, ColumnarFile(stream).batches(every_number=True)))
+            records = (Record(stream.name, line, row) for line, row in enumerate(rows_in, 1))
+        elif not is_table(stream) and is_json_lines(stream):
             records = _line_records(stream, preamble)
         elif not is_table(stream) and is_json(stream):
             rows = _sound(stream, array_rows(stream), preamble)
             records = (Record(stream.name, row.line, row.value) for row in rows)
+        elif may_be_lines and _is_lines(stream, columns):
+            records = _text_records(stream)
         else:
             records = _table_records(stream, columns, preamble)
         first = next(records, None)
@@ -71,6 +81,29 @@ def read_records(
             raise InputError(f"{stream.name}: found no rows, expected JSON, JSONL or CSV with at least one")
         yield first
         yield from records
+
+
+def _is_lines(stream: Stream, columns: Collection[str]) -> bool:
+    """Sentences have commas, so only tabs, a header or many cells make a table of a file not named as one."""
+    if is_table(stream):
+        return False
+    top = decoded(stream.head[: 2**12])[0].splitlines()[:_TITLE_ROWS]
+    known, delimiter = set(map(plain_name, columns)), delimiter_of(stream)
+    rows = even_rows(stream)
+    has_header = any(
+        _is_header([cell.strip('"') for cell in line.split(delimiter)], known) for line in top if line
+    )
+    return not (has_header or (rows and (delimiter == "\t" or len(rows[0]) > 5)))
+
+
+def _text_records(stream: Stream) -> Iterator[Record]:
+    if reason := stand_in(stream):
+        raise InputError(f"{stream.name}: {reason}")
+    text, is_text = decoded(b"".join(stream.chunks))
+    if not is_text:
+        raise InputError(f"{stream.name}: {NOT_UTF8}")
+    lines = enumerate(re.split(r"\r\n?|\n", text), 1)
+    return (Record(stream.name, number, line.strip()) for number, line in lines if line.strip())
 
 
 def _line_records(stream: Stream, preamble: list[str]) -> Iterator[Record]:

@@ -8,7 +8,7 @@ from io import BufferedReader
 from itertools import chain
 from typing import Any, NamedTuple
 
-from ..errors import NeedsPipe, NotText, Unreadable
+from ..errors import NotText, Unreadable
 from ..files import PACKED_SUFFIXES, display_name, open_binary, suffix
 from .compression import compression_of, reader
 from .decoding import is_binary
@@ -48,6 +48,7 @@ class Stream(NamedTuple):
     head: bytes
     chunks: Iterator[bytes]
     file: BufferedReader
+    columnar: str | None = None  # then it is read through `file`
 
 
 @contextmanager
@@ -58,8 +59,9 @@ def open_stream(path: str, name: str | None = None) -> Iterator[Stream]:
         if not start and name.lower().endswith(PACKED_SUFFIXES):
             raise Unreadable(name, EMPTIED)
         compression = compression_of(start)
-        if start.startswith(b"PAR1\x15"):
-            raise NeedsPipe(name, True)
+        if columnar := _columnar(start, name):
+            yield Stream(name, suffix(name), None, None, start, iter(()), file, columnar)
+            return
         chunks = _chunks(name, reader(file, compression, name))
         head, encoding = next(chunks, b""), None
         # Only a BOM is trusted: without one, any binary file would pass for UTF-16.
@@ -74,6 +76,17 @@ def open_stream(path: str, name: str | None = None) -> Iterator[Stream]:
         if is_binary(head):
             raise NotText(name)
         yield Stream(name, suffix(name), compression, encoding, head, chain([head], chunks), file)
+
+
+def _columnar(start: bytes, name: str) -> str | None:
+    """A text may begin PAR1, but not with the byte that follows it in Parquet."""
+    if start.startswith(b"PAR1\x15"):
+        return "parquet"
+    if start.startswith(b"ARROW1\0"):
+        return "arrow file"
+    return (
+        "arrow stream" if start.startswith(b"\xff" * 4) and suffix(name) in ("arrow", "arrows", "") else None
+    )
 
 
 def as_stored(stream: Stream, chunks: Iterable[bytes]) -> Iterable[bytes]:

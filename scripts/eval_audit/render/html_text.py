@@ -45,7 +45,10 @@ def folded(summary: str, *children: str) -> Markup:
 
 def table_html(table: Table) -> Markup:
     def row(name: str, cells: Iterable[str]) -> Markup:
-        tags = (tag(name, cell, class_="n" * (at >= table.labels)) for at, cell in enumerate(cells))
+        tags = (
+            tag(name, cell, class_=f"n {getattr(cell, 'shade', '')}".strip() * (at >= table.labels))
+            for at, cell in enumerate(cells)
+        )
         return tag("tr", *tags)
 
     caption = tag("caption", table.caption) if table.caption else ""

@@ -7,12 +7,13 @@ from typing import get_args
 
 from ..errors import counted
 from ..report.types import Report
-from ..report.types.leaks import CorpusScan, LeakCode, Quotation, State, StateCounts, Summary, UnreadPart
+from ..report.types.leaks import LeakCode, State, Summary
 from ..report.types.model import ScoreGroup, ScoreImpact
 from .html_text import Markup, tag
 from .parts import Check, Result, Section, Table, not_asked
 from .plain import Name, between, decimal, estimate, percent, sentence, whole
 from .plot import RIGHT, TOP, Axis, box, dot, figure, label, line, round_ticks, share_text, x_axis
+from .sources import benchmark_tables, dataset_table, file_tables, place
 
 STATE_LABELS: dict[State, str] = {
     "leaked": "Leaked",
@@ -36,13 +37,9 @@ def overlap_section(report: Report) -> Section:
     summary = report["summary"]
     if summary is None:
         return Section("summary", _OVERLAP, [not_asked(_OVERLAP, "--benchmark and --corpus")])
-    files = sorted(summary["benchmarkFiles"], key=lambda file: (-file["leaked"], -file["suspect"]))
-    named: list[tuple[str, StateCounts]] = [("All", summary)] if files[1:] else []
-    named += [(Name(file["file"]), file) for file in files]
-    counts = [[name, whole(row["items"]), *(whole(row[key]) for key in STATE_LABELS)] for name, row in named]
-    tables = [Table("Items by state", ["Benchmark", "Items", *STATE_LABELS.values()], counts)]
-    if report["corpusScan"]:
-        tables += _scan_tables(report["corpusScan"])
+    benchmarks, *files = benchmark_tables(summary, STATE_LABELS)
+    scan = report["corpusScan"]
+    tables = [benchmarks, *(dataset_table(scan) + file_tables(scan) if scan else ()), *files]
     if report["canaryFound"] and (matches := report["canaryFound"]["matches"]):
         tables.append(Table("First places with the canary", ["Place"], [[place(match)] for match in matches]))
     check = _overlap_check(report, summary)
@@ -105,28 +102,6 @@ def _overlap_facts(report: Report, summary: Summary) -> list[tuple[str, str]]:
         )
         facts += [("Cleaned copy", Name(cleaned["folder"])), ("Removed", kept)]
     return facts
-
-
-def _scan_tables(scan: CorpusScan) -> list[Table]:
-    sources = [
-        [Name(file["file"]), whole(file["leakingDocuments"]), whole(file["suspectDocuments"])]
-        for file in scan["topFiles"]
-    ]
-    unread = [[place(part), part["reason"]] for part in scan["unread"]]
-    tables = [
-        Table(
-            "Corpus files with the most leaks", ["File", "Leaking documents", "Suspect documents"], sources
-        ),
-        Table(f"Unread parts of the corpus ({scan['unreadCount']:,} in all)", ["Place", "Reason"], unread, 2),
-    ]
-    return [table for table in tables if table.rows]
-
-
-def place(entry: Quotation | UnreadPart) -> str:
-    """Where a match or an unread part is."""
-    if entry["file"] is None:
-        return "the audit file's excerpt"
-    return Name(entry["file"] + (f":{entry['line']:d}" if entry["line"] else ""))
 
 
 def score_format(impact: ScoreImpact) -> Callable[[float | None], str]:

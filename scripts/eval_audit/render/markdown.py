@@ -7,15 +7,16 @@ from typing import NamedTuple, TypeVar
 from ..errors import counted
 from ..report.types import Issue, Note, Report
 from .highlight import Segment, shared_segments
-from .leaks import place
 from .markdown_text import code, fenced, prose, table_row
 from .matches import QUOTED, MatchGroup, match_groups, measures
 from .outline import FINDINGS, GAPS, NEXT, NOTES, PROVENANCE, Outline, outline
 from .parts import Result, Section, Table
 from .plain import Name, cut, cut_name, one_line
+from .sources import place
 
 # In bytes of UTF-8, which are never fewer than characters however those are counted.
 SIZE_LIMIT = 10_000
+_COLUMNS = 10
 
 T = TypeVar("T")
 
@@ -40,6 +41,7 @@ _ROOMS = (
     Room(800, 64, 200, issues=40, ids=5, matches=2, notes=8, sections=4, rows=6),
     Room(600, 64, 160, issues=40, ids=5, matches=1, notes=5, sections=4, rows=6),
     Room(600, 64, 160, issues=40, ids=3, matches=1, notes=5, sections=2, rows=3),
+    Room(400, 48, 0, issues=40, ids=3, matches=0, notes=3, sections=1, rows=3),
     Room(500, 48, 160, issues=40, ids=3, matches=1, notes=3, sections=0, rows=0),
     Room(300, 40, 0, issues=40, ids=2, matches=0, notes=0, sections=0, rows=0),
     Room(140, 32, 0, issues=20, ids=0, matches=0, notes=0, sections=0, rows=0),
@@ -147,8 +149,11 @@ class _Draft:
     def _figures(self, table: Table) -> Iterator[str]:
         rows = self._first(table.rows, self.room.rows, "table row")
         shown = f", {len(rows):,} of {len(table.rows):,} rows" if table.rows[len(rows) :] else ""
+        head = self._first(table.head, _COLUMNS, "table column")
+        shown += f", {len(head):,} of {len(table.head):,} columns" if table.head[_COLUMNS:] else ""
         yield f"{table.caption}{shown}:"
-        yield _table(table.head, [[*map(self._text, row)] for row in rows], table.labels)
+        names = [self._text(name) if isinstance(name, Name) else name for name in head]
+        yield _table(names, [[*map(self._text, row[:_COLUMNS])] for row in rows], table.labels)
 
 
 def _quote(segments: list[Segment], most: int) -> str:

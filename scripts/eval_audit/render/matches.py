@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ..errors import counted
+from ..naming import item_names
 from ..report.types import Report
 from ..report.types.leaks import AuditedSample
 from .plain import percent
@@ -29,7 +30,11 @@ class MatchGroup(NamedTuple):
 
 def match_groups(report: Report) -> list[MatchGroup]:
     """Each group has its strongest evidence first."""
-    matched = sorted(filter(_is_matched, report["auditedSamples"] or ()), key=_strength, reverse=True)
+    name = item_names(report["summary"])
+    named: list[AuditedSample] = [
+        {**sample, "id": name(sample)} for sample in report["auditedSamples"] or () if _is_matched(sample)
+    ]
+    matched = sorted(named, key=_strength, reverse=True)
     groups = [
         MatchGroup(state, *wording, [sample for sample in matched if sample["state"] == state])
         for state, wording in _GROUPS.items()

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from ..report.types.leaks import AuditedSample
 from .highlight import Segment, shared_segments
 from .html_text import Markup, folded, joined, table_html, tag
-from .leaks import STATE_LABELS, place
+from .leaks import STATE_LABELS
 from .matches import QUOTED, MatchGroup, measures
 from .parts import Table
 from .plain import Name
+from .sources import place
 
 _OPEN = 5
 _SIDE_BY_SIDE = 300

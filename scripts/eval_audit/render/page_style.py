@@ -56,6 +56,9 @@ td code { overflow-wrap: anywhere; }
 .scroll td:first-child { min-width: 6.5rem; }
 .scroll td:not(:first-child, :has(code), :last-child), thead th { white-space: nowrap; }
 .n { text-align: right; }
+td[class*=heat] { padding: .35rem .9rem .35rem .5rem; print-color-adjust: exact; }
+.heat0 { background: #e6b42233; } .heat1 { background: #e8590c26; } .heat2 { background: #e8590c4d; }
+.heat3 { background: #e8590c73; } .heat4 { background: #e8590c99; }
 td.n, .flag { white-space: nowrap; }
 .overview th { width: 13rem; font-weight: 600; }
 .overview th + td { color: var(--hue); font-weight: 600; white-space: nowrap; }

@@ -21,6 +21,12 @@ class Check(NamedTuple):
     headline: str
 
 
+class Shaded(str):
+    """A cell of a heat map. `shade` is its class in the page's style."""
+
+    shade = ""
+
+
 class Table(NamedTuple):
     """The first `labels` columns hold words, and the others figures."""
 

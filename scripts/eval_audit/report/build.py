@@ -6,8 +6,9 @@ import os
 from typing import TYPE_CHECKING, Literal
 
 from ..audit_file import Settings
-from ..errors import listed
+from ..errors import counted, listed
 from ..evidence import Benchmark
+from ..files import stem
 from ..findings import note
 from ..findings.overlap import overlap_issues, overlap_notes
 from ..measure.overlap.targets import RUN_LIMIT
@@ -39,11 +40,10 @@ def build_report(
     issues, notes = findings_of(leaks, judge, model)
     if given.ignored_keys:
         notes.insert(0, note("ignored_keys", f"Unknown keys were ignored: {listed(given.ignored_keys)}."))
-    named = options.benchmark or options.judge_log or options.ordering or [options.scores or "audit"]
     return {
         "status": "review" if issues else "pass",
         "formatVersion": FORMAT_VERSION,
-        "evalSuite": settings["evalSuite"] or os.path.basename(named[0]),
+        "evalSuite": settings["evalSuite"] or _title(options),
         "version": settings["version"],
         "observedAt": settings["observedAt"],
         "scope": _scope(settings, leaks, judge, model),
@@ -65,6 +65,15 @@ def build_report(
         "modelAudit": model,
         **leaks,
     }
+
+
+def _title(options: Options) -> str:
+    if options.suite:
+        return stem(options.suite)
+    if len(options.benchmark or ()) > 1:
+        return counted(len(options.benchmark or ()), "benchmark")
+    named = options.benchmark or options.judge_log or options.ordering or [options.scores or "audit"]
+    return os.path.basename(os.path.normpath(named[0]))
 
 
 def findings_of(

@@ -22,10 +22,12 @@ from ..measure.overlap.tally import (
     Tally,
     claim_of,
 )
+from ..read.corpus.cutting import Cut
 from ..read.corpus.listing import CorpusFile, Listing
 from ..shapes import mismatch
 from ..version import __version__
 from ..words.normaliser import NORMALISER
+from .manifest import FileOutcome, Written
 
 if TYPE_CHECKING:
     from ..report.types.leaks import MatchKind
@@ -37,16 +39,23 @@ FORMAT_VERSION = 2
 _ITEM_FIGURES = ("grams", "run", "covered", "documents", "answer")
 
 
-def part_json(tally: Tally, listing: Listing, shard: tuple[int, int], matcher: Matcher) -> str:
+def part_json(
+    tally: Tally, listing: Listing, shard: tuple[int, int], matcher: Matcher, written: Written | None
+) -> str:
     content = {
         "shard": shard,
         "programVersion": __version__,
         "identity": _identity(matcher),
         "listing": listing,
+        "written": written,
         "hasLongDocument": tally.has_comparable_document,
         "canaries": tally.canaries,
         "files": [
-            [number, {name: getattr(file, name) for name in FileTally.__slots__}]
+            [
+                number,
+                {name: getattr(file, name) for name in FileTally.__slots__}
+                | {"levels": sorted(file.levels.items())},
+            ]
             for number, file in sorted(tally.files.items())
         ],
         # Masks are hexadecimal text: JSON readers limit the digits of a number.
@@ -70,8 +79,9 @@ def _saved_sighting(seen: Sighting) -> list[object]:
     return [overlap, seen.claim.kind, seen.claim.similarity, seen.answer, seen.quote, seen.quote_rank]
 
 
-def merge_parts(paths: Sequence[str], matcher: Matcher) -> tuple[Tally, Listing, list[str]]:
-    """The shards that are missing come last."""
+def merge_parts(paths: Sequence[str], matcher: Matcher) -> tuple[Tally, Listing, list[str], Written | None]:
+    """Third come the shards that are missing."""
+    outcomes: list[FileOutcome] = []
     tally, seen, first, identity = Tally(), dict[int, str](), None, _identity(matcher)
     for path in paths:
         content = _load(path)
@@ -94,6 +104,9 @@ def merge_parts(paths: Sequence[str], matcher: Matcher) -> tuple[Tally, Listing,
             raise InputError(
                 f"{path}: a part from another corpus than {paths[0]}: file names or sizes differ"
             )
+        if (content.get("written") or [])[:2] != (first.get("written") or [])[:2]:
+            raise InputError(f"{path}: a part from a shard that cleaned otherwise than that of {paths[0]}")
+        outcomes += map(_outcome, content["written"][2] if content.get("written") else ())
         if number in seen:
             raise InputError(
                 f"{path}: found shard {number}/{total} again after {seen[number]}, expected it once"
@@ -103,7 +116,19 @@ def merge_parts(paths: Sequence[str], matcher: Matcher) -> tuple[Tally, Listing,
     assert first is not None
     files, skipped, hidden, *repeats = first["listing"]
     listing = Listing([CorpusFile(*file) for file in files], skipped, hidden, repeats[0] if repeats else [])
-    return tally, listing, [f"{number}/{total}" for number in range(1, total + 1) if number not in seen]
+    missing = [f"{number}/{total}" for number in range(1, total + 1) if number not in seen]
+    written = first.get("written")
+    return tally, listing, missing, written and Written(written[0], written[1], outcomes)
+
+
+def _outcome(saved: list[Any]) -> FileOutcome:
+    outcome = FileOutcome(*saved)
+    return outcome._replace(cuts=[Cut(*cut) for cut in outcome.cuts])
+
+
+def job_of(listing: Listing, matcher: Matcher, *settings: object) -> str:
+    """A name that is the same for all the shards of one scan."""
+    return _digest([listing, _identity(matcher), settings])[:16]
 
 
 def _identity(matcher: Matcher) -> dict[str, object]:
@@ -144,8 +169,12 @@ def _tally(content: Any) -> Tally:
     tally.has_earlier_verdicts = content["formatVersion"] == 1
     tally.canaries = [(tuple(place), Quote(*quote)) for place, quote in content["canaries"]]
     for number, figures in content["files"]:
+        figures |= {
+            "problems": list(map(tuple, figures["problems"])),
+            "levels": dict(figures.get("levels", ())),
+        }
         for name, value in figures.items():
-            setattr(tally.file(number), name, list(map(tuple, value)) if name == "problems" else value)
+            setattr(tally.file(number), name, value)
     for item, sizes, anywhere, published, matches, *figures in content["items"]:
         found = tally.items[item] = ItemTally(ItemSizes(*sizes))
         found.anywhere, found.published_grams = int(anywhere, 16), int(published, 16)

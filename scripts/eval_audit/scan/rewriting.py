@@ -7,15 +7,15 @@ from ..errors import Unreadable
 from ..evidence import Batch, Lines, Place
 from ..matcher import Matcher
 from ..measure.overlap.locator import Locator
-from ..measure.overlap.tally import CANARY, Removal
+from ..measure.overlap.tally import Removal
 from ..read.compression import writer
 from ..read.corpus.cutting import UNSAFE, Cut, Cutter, Found
 from ..read.corpus.formats import format_of
 from ..read.corpus.listing import CorpusFile
-from ..read.corpus.pieces import Piece
+from ..read.corpus.pieces import Piece, ReadSettings
 from ..read.corpus.row_text import row_batch
 from ..read.streams import as_stored, open_stream
-from .work import Worker, read_settings
+from .work import Worker
 
 # Loaders refuse a file of no bytes, and a scan takes it for a failed download.
 EMPTY_NOW = "every record in it was removed"
@@ -24,9 +24,15 @@ EMPTY_NOW = "every record in it was removed"
 class FileCutter:
     """Searches again wherever a format can cut finer than its documents."""
 
-    def __init__(self, matcher: Matcher, level: int, removals: Iterable[Removal], documents: int) -> None:
-        self.matcher, self.level, self.documents = matcher, level, documents
-        self.settings = read_settings(matcher)
+    def __init__(
+        self,
+        matcher: Matcher,
+        settings: ReadSettings,
+        level: int,
+        removals: Iterable[Removal],
+        documents: int,
+    ) -> None:
+        self.matcher, self.settings, self.level, self.documents = matcher, settings, level, documents
         self.overlap = self.settings.overlap
         self.places: Mapping[Place, Found] = self._by_place(removals)
         self.cuts: list[Cut] = []
@@ -45,21 +51,18 @@ class FileCutter:
         locator, spans = Locator(self.matcher.items, self.level), list[tuple[int, int, Found]]()
         self.matcher.scan(Batch([text], [(0, 1, 0)], [Lines(1)], 1, []), locator)
         for start, end, item, kind in sorted(locator.found):
-            found: Found = ((self._id(item), kind),)
+            found: Found = ((item, kind),)
             if spans and start <= spans[-1][1]:
                 start, last, earlier = spans.pop()
-                end, found = max(end, last), earlier + found * (found[0][0] not in dict(earlier))
+                end, found = max(end, last), earlier + found * (item not in dict(earlier))
             spans.append((start, end, found))
         return spans
 
     def _by_place(self, removals: Iterable[Removal]) -> dict[Place, Found]:
         found: dict[Place, Found] = {}
         for place, item, _, kind in sorted(set(removals)):
-            found[place] = (*found.get(place, ()), (self._id(item), kind))
+            found[place] = (*found.get(place, ()), (item, kind))
         return found
-
-    def _id(self, item: int) -> str | None:
-        return None if item == CANARY else self.matcher.benchmark.items[item].id
 
 
 def rewrite(file: CorpusFile, draft: str, cutter: Cutter) -> None:

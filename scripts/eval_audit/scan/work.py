@@ -1,8 +1,7 @@
 """The map of a scan: dividing the corpus into tasks and doing them, here or on a cluster."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from heapq import heapreplace
-from itertools import count
 from typing import NamedTuple
 
 from ..evidence import Batch, Place
@@ -33,20 +32,28 @@ Progress = Callable[[int], None]
 
 def cost(file: CorpusFile) -> int:
     """About how many bytes of text the file stands for. A pipe may be any size."""
-    packing = 4 if file.name.endswith(PACKED_SUFFIXES) else 1
+    packing = 4 if file.name.endswith((*PACKED_SUFFIXES, ".parquet")) else 1
     return 2**60 if file.size is None else file.size * packing + _FILE_COST
 
 
-def tasks(files: list[CorpusFile], settings: ReadSettings, workers: int, shard: int, shards: int) -> Tasks:
-    """Whole files, which a worker reads itself, and then pieces of the files that are too large for one."""
-    shared, own = _divide(list(map(Listed, count(), files, map(cost, files))), shards)
-    loads, mine = [(0, number) for number in range(1, shards + 1)], []
-    for entry in own:
+def listed_files(files: Mapping[int, CorpusFile]) -> list[Listed]:
+    return [Listed(number, file, cost(file)) for number, file in files.items()]
+
+
+def share_of(files: list[Listed], shard: int, shards: int) -> Iterator[Listed]:
+    """Each file goes to the shard that has least so far, the largest first."""
+    loads = [(0, number) for number in range(1, shards + 1)]
+    for entry in _divide(files, 1)[1]:
         load, lightest = loads[0]
         heapreplace(loads, (load + entry.cost, lightest))
         if lightest == shard:
-            mine.append(entry)
-    cut, whole = _divide(mine, workers)
+            yield entry
+
+
+def tasks(files: list[Listed], settings: ReadSettings, workers: int, shard: int, shards: int) -> Tasks:
+    """Whole files, which a worker reads itself, and then pieces of the files that are too large for one."""
+    shared, own = _divide(files, shards)
+    cut, whole = _divide(list(share_of(own, shard, shards)), workers)
     group, size = [], 0
     for at, entry in enumerate(whole):
         # The last large files are cut too, so that the workers finish together.
@@ -81,7 +88,10 @@ def _divide(files: list[Listed], among: int) -> tuple[list[Listed], list[Listed]
 def read_settings(matcher: Matcher) -> ReadSettings:
     # Parts of a long document overlap by enough to hold a stretched copy of any item, with its answer.
     items = matcher.items
-    longest = max(target.text.count(b" ") + len(target.item.answer or "") // 2 for target in items.targets)
+    longest = max(
+        target.text.count(b" ") + len(max(target.item.answers, key=len, default="")) // 2
+        for target in items.targets
+    )
     overlap = 2 * longest + max(map(len, items.canaries), default=0) + NEARBY
     return ReadSettings([plain_name(field) for field in matcher.corpus_fields or ()], overlap)
 

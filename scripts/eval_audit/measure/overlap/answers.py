@@ -11,55 +11,35 @@ _DIRECTLY = 6  # words that may stand between, as in "The answer is"
 NEARBY = 400  # words after the question in which a short answer counts
 
 
-class Answer:
-    def __init__(self, item: Item) -> None:
-        text = item.answer or ""
-        # GSM8K's solutions end in "#### 18", and copies often keep only that.
-        texts = normalised([text, text.rpartition("####")[2], *item.choices])
-        self.words, final, *choices = map(bytes.split, texts)
-        self.final = _phrase(final)
-        self.choices = sorted(map(_phrase, choices), key=len, reverse=True)
-        self.others = [_phrase(words) for own, words in zip(item.choices, choices) if own != text and words]
-        self.position = item.choices.index(text) if text in item.choices else None
+class Answers:
+    """All that are accepted for one item, and its choices."""
 
-    @cached_property
-    def triples(self) -> set[tuple[bytes, bytes, bytes]]:
-        return set(zip(self.words, self.words[1:], self.words[2:]))
+    def __init__(self, item: Item) -> None:
+        self.accepted = [_Answer(item, text) for text in item.answers or [""]]
+        self.choices, self.position = self.accepted[0].choices, self.accepted[0].position
+        self.size = max(len(answer.words) for answer in self.accepted)
 
     def find(self, words: list[bytes], start: int, end: int, stated: Sequence[str]) -> tuple[int, int] | None:
-        """The words that give the answer, for a question at `start` to `end` and what its row `stated`."""
-        if not self.words:
-            return None
-        reach = NEARBY + 2 * len(self.words)
-        if self.position is not None:
-            marked = self._choice_mark(words, start, end, reach, stated)
-            return None if marked is None else (start, max(end, marked))
-        if len(self.words) >= _LONG:
-            first = max(0, start - reach)
-            near = words[first : end + reach]
-            triples = list(zip(near, near[1:], near[2:]))
-            if 2 * len(self.triples.intersection(triples)) >= len(self.triples):
-                places = [at for at, triple in enumerate(triples, first) if triple in self.triples]
-                return places[0], places[-1] + 3
-        after = _phrase(words[end : end + reach])
-        if (at := after.find(self.final)) >= 0:
-            return start, end + after.count(b" ", 0, at) + len(self.final.split())
-        return (start, end) if self.final in (_phrase(words_of(text)) for text in stated) else None
+        """The words that give one, for a question at `start` to `end` and what its row `stated`."""
+        return next(filter(None, (answer.find(words, start, end, stated) for answer in self.accepted)), None)
 
-    def follows(self, words: list[bytes], end: int, within: int, stated: Sequence[str]) -> bool:
-        """Whether the answer's own words are just after a question, or its row gives them."""
-        if not self.words:
-            return False
-        after = _phrase(words[end : end + within + len(self.words)])
-        return self.final in after or self.final in (_phrase(words_of(text)) for text in stated)
+    def follows(self, words: list[bytes], end: int, within: int, stated: Sequence[str]) -> list[bytes]:
+        """The words of one that is just after a question, or that its row gives."""
+        after, given = (
+            _phrase(words[end : end + within + self.size]),
+            [_phrase(words_of(text)) for text in stated],
+        )
+        there = (
+            one.words for one in self.accepted if one.words and (one.final in after or one.final in given)
+        )
+        return next(there, [])
 
     def end_after(self, words: list[bytes], end: int) -> int:
         """Where the choices and the answer end, as far as they directly follow a question that ends there."""
         letter = "" if self.position is None else chr(ord("a") + self.position)
         marks = [f" answer {link}{letter} ".encode() for link in ("", "is ") if letter]
-        pending = [
-            phrase for phrase in (*self.choices, _phrase(self.words), self.final, *marks) if phrase.strip()
-        ]
+        answers = (phrase for one in self.accepted for phrase in (_phrase(one.words), one.final))
+        pending = [phrase for phrase in (*self.choices, *answers, *marks) if phrase.strip()]
         while pending:
             after = _phrase(words[end : end + _DIRECTLY + max(phrase.count(b" ") for phrase in pending)])
             places = [(after.find(phrase), -len(phrase), phrase) for phrase in pending if phrase in after]
@@ -80,6 +60,40 @@ class Answer:
         return (
             len(choices) > 1 and sum(choice in near for choice in choices) >= len(choices) - len(choices) // 4
         )
+
+
+class _Answer:
+    def __init__(self, item: Item, text: str) -> None:
+        # GSM8K's solutions end in "#### 18", and copies often keep only that.
+        texts = normalised([text, text.rpartition("####")[2], *item.choices])
+        self.words, final, *choices = map(bytes.split, texts)
+        self.final = _phrase(final)
+        self.choices = sorted(map(_phrase, choices), key=len, reverse=True)
+        self.others = [_phrase(words) for own, words in zip(item.choices, choices) if own != text and words]
+        self.position = item.choices.index(text) if text in item.choices else None
+
+    @cached_property
+    def triples(self) -> set[tuple[bytes, bytes, bytes]]:
+        return set(zip(self.words, self.words[1:], self.words[2:]))
+
+    def find(self, words: list[bytes], start: int, end: int, stated: Sequence[str]) -> tuple[int, int] | None:
+        if not self.words:
+            return None
+        reach = NEARBY + 2 * len(self.words)
+        if self.position is not None:
+            marked = self._choice_mark(words, start, end, reach, stated)
+            return None if marked is None else (start, max(end, marked))
+        if len(self.words) >= _LONG:
+            first = max(0, start - reach)
+            near = words[first : end + reach]
+            triples = list(zip(near, near[1:], near[2:]))
+            if 2 * len(self.triples.intersection(triples)) >= len(self.triples):
+                places = [at for at, triple in enumerate(triples, first) if triple in self.triples]
+                return places[0], places[-1] + 3
+        after = _phrase(words[end : end + reach])
+        if (at := after.find(self.final)) >= 0:
+            return start, end + after.count(b" ", 0, at) + len(self.final.split())
+        return (start, end) if self.final in (_phrase(words_of(text)) for text in stated) else None
 
     def _choice_mark(
         self, words: list[bytes], start: int, end: int, reach: int, stated: Sequence[str]

@@ -12,11 +12,11 @@ from ...words.document import Document
 from ...words.normaliser import words_of
 from .comparison import Comparer, ItemSizes, Overlap, breaches
 from .memo import Memo
-from .targets import Rules, Target, further_targets, item_targets
+from .targets import Rules, Target, further_targets, item_targets, with_passage
 from .templates import without_template
 
 if TYPE_CHECKING:
-    from .answers import Answer
+    from .answers import Answers
     from .index import SeedIndex
     from .weights import Weights
 
@@ -31,9 +31,9 @@ class PreparedItems:
     def __init__(self, benchmark: Benchmark, rules: Rules) -> None:
         self.rules, self.files = rules, benchmark.files
         self.count = len(benchmark.items)
-        self.benchmark_sizes = Counter(item.file for item in benchmark.items)
+        self.benchmark_sizes = Counter(item.benchmark for item in benchmark.items)
         # The items' own targets come first, so that an item's number is its target's too.
-        self.targets = item_targets(benchmark.items, rules)
+        self.targets = item_targets(list(map(with_passage, benchmark.items)), rules)
         self.targets += further_targets(self.targets, rules)
         self.canaries = {phrase: canary for canary in benchmark.canaries for phrase in _phrases(canary.id)}
         self._sizes: dict[int, ItemSizes] = {}
@@ -64,7 +64,7 @@ class PreparedItems:
         passage = len(target.passage.split())
         size = passage + target.asked.count(b" ") + bool(target.asked)
         own = (1 << size) - (1 << passage)  # five words, of which two are the passage: 11100
-        items = self.benchmark_sizes[target.item.file]
+        items = self.benchmark_sizes[target.item.benchmark]
         if items == 1:
             return own
         sharing = self.index.sharing(number)
@@ -72,20 +72,20 @@ class PreparedItems:
         sharing[:passage] = bytes(min(passage, len(sharing)))
         return without_template(own, sharing, self.rules.seed, items)
 
-    def _weights(self, file: str, of_answers: bool) -> Weights:
+    def _weights(self, benchmark: str, of_answers: bool) -> Weights:
         from .terms import terms_in
         from .weights import Weights
 
         role = "answer" if of_answers else "item"
-        return Weights(terms_in(one.asked.split()) for one in self.targets if one.family == (file, role))
+        return Weights(terms_in(one.asked.split()) for one in self.targets if one.family == (benchmark, role))
 
     def weights_for(self, target: Target) -> Weights:
-        return self.weights(target.item.file, target.role == "answer")
+        return self.weights(target.item.benchmark, target.role == "answer")
 
-    def _answer(self, item: int) -> Answer:
-        from .answers import Answer
+    def _answer(self, item: int) -> Answers:
+        from .answers import Answers
 
-        return Answer(self.targets[item].item)
+        return Answers(self.targets[item].item)
 
     def _comparer(self, item: int) -> Comparer:
         comparer = Comparer(self.targets[item], self.rules)

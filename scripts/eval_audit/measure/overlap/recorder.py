@@ -44,7 +44,7 @@ class Recorder:
         worst = NONE
         for item, sighting in self.tally.open.pop(place, {}).items():
             match = self._judged(place, item, sighting)
-            self._measure(item, sighting.overlap, match.level)
+            self._measure(item, sighting.overlap, match.level, place)
             self._enter(item, sighting, match)
             worst = max(worst, match.level)
         if worst >= SUSPECT:
@@ -54,13 +54,13 @@ class Recorder:
         target, overlap, claim = self.items.targets[item], sighting.overlap, sighting.claim
         if target.role != "item":
             if target.role == "answer":
-                self._measure(item, overlap, NONE)
+                self._measure(item, overlap, NONE, candidate.place)
             return NONE
         match, quoted = self._judged(candidate.place, item, sighting), True
         level = match.level
-        has_answer = level >= SUSPECT and target.item.answer
+        has_answer = level >= SUSPECT and target.item.answers
         if not candidate.partial:
-            found = self._measure(item, overlap, level)
+            found = self._measure(item, overlap, level, candidate.place)
             quoted = found.would_keep(match)
             if not (quoted or level >= self.removing or (has_answer and not found.answer)):
                 return level
@@ -99,7 +99,9 @@ class Recorder:
         order = -level, -(kind == "verbatim"), -similarity, -grams, -overlap.run
         return Match(order, place, level, kind, grams, overlap.run, similarity, False, sighting.quote)
 
-    def _measure(self, item: int, overlap: Overlap, level: int) -> ItemTally:
+    def _measure(self, item: int, overlap: Overlap, level: int, place: Place) -> ItemTally:
+        if level >= SUSPECT:
+            self.tally.file(place[0]).flag([(item, level)])
         if item not in self.tally.items:
             self.tally.items[item] = ItemTally(self.items.sizes(item))
         found = self.tally.items[item]

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, cast
 
 from ...evidence import Item, Place
+from ...naming import item_names
 from ...words import WORD_WEIGHT
 from ...words.document import QUOTE_LIMIT, Document
 from ...words.normaliser import words_of
@@ -59,17 +60,18 @@ def leak_sections(
 ) -> LeakSections:
     """`names` are those of the corpus's files, if there is one."""
     samples = [_sample(items, item, tally, names) for item in range(items.count)]
+    summary = _summary(samples, items, tally)
     canary: CanaryFound = {
         "excerptIds": [samples[item]["id"] for item in tally.excerpts_with_canary],
         "matches": [_quoted(place, quote, names or []) for place, quote in tally.canaries],
     }
     return {
-        "summary": _summary(samples, items, tally),
+        "summary": summary,
         "canaryFound": canary if any(canary.values()) else None,
         "totalSamplesAudited": len(samples),
         "corpusScan": scan,
         "cleanOutput": cleaned,
-        "repeatedItems": _repeated_items(items.targets[: items.count]),
+        "repeatedItems": _repeated_items(items.targets, samples, item_names(summary)),
         "auditedSamples": samples,
     }
 
@@ -95,7 +97,8 @@ def _sample(items: PreparedItems, item: int, tally: Tally, names: list[str] | No
     run = found.run if found.run >= rules.seed or level >= SUSPECT or excerpt is not None else 0
     passed = False if breaches(found.grams, grams, found.run, rules) else None if level >= SUSPECT else True
     return {
-        "id": target.item.id,
+        "id": target.item.own_id,
+        "benchmark": target.item.benchmark,
         "state": "unassessed" if unassessed else STATE_OF[level],
         "evalTokenCount": max(target.length // WORD_WEIGHT, bool(target.length)),
         "containmentRatio": None if reason else _share(found.grams, grams),
@@ -104,7 +107,7 @@ def _sample(items: PreparedItems, item: int, tally: Tally, names: list[str] | No
         "passedContamination": None if reason else passed,
         "matchKind": best.kind if best and level else None if unassessed else "none",
         "similarity": best.similarity or None if best else None,
-        "answerLeaked": found.answer if level >= SUSPECT and target.item.answer else None,
+        "answerLeaked": found.answer if level >= SUSPECT and target.item.answers else None,
         "leakingDocuments": found.documents,
         "unassessedReason": unassessed,
         "evalText": _item_text(target.item, best.quote.text) if best else None,
@@ -138,7 +141,7 @@ def _match(match: Match, grams: int, item: Item, names: Sequence[str]) -> Quoted
         "containmentRatio": _share(match.grams, grams) if grams else None,
         "longestVerbatimSequence": match.run,
         "similarity": match.similarity or None,
-        "answerLeaked": match.answer if match.level >= SUSPECT and item.answer else None,
+        "answerLeaked": match.answer if match.level >= SUSPECT and item.answers else None,
     }
 
 
@@ -152,9 +155,10 @@ def _summary(samples: list[AuditedSample], items: PreparedItems, tally: Tally) -
     totals = state_counts(samples)
     assessed = totals["items"] - totals["unassessed"]
     interval = wilson_interval(totals["leaked"], assessed)
-    by_file = defaultdict(list)
+    by_file, by_benchmark = defaultdict(list), defaultdict(list)
     for sample, target in zip(samples, items.targets):
-        by_file[target.item.file].append(sample)
+        by_file[target.item.benchmark, target.item.file].append(sample)
+        by_benchmark[target.item.benchmark].append(sample)
     return {
         **totals,
         "answersLeaked": sum(bool(row["answerLeaked"]) for row in samples if row["state"] == "leaked"),
@@ -162,7 +166,10 @@ def _summary(samples: list[AuditedSample], items: PreparedItems, tally: Tally) -
         "leakRateSampleSize": assessed,
         "leakRateInterval": [round(bound, 4) for bound in interval] if interval else None,
         "dirtyByPublishedRules": _published_rules(items, tally) if assessed else None,
-        "benchmarkFiles": [{**file, **state_counts(by_file[file["file"]])} for file in items.files],
+        "benchmarks": [{"name": name, **state_counts(own)} for name, own in by_benchmark.items()],
+        "benchmarkFiles": [
+            {**file, **state_counts(by_file[file["benchmark"], file["file"]])} for file in items.files
+        ],
     }
 
 
@@ -185,9 +192,11 @@ def state_counts(samples: Sequence[AuditedSample]) -> StateCounts:
     return cast("StateCounts", {"items": len(samples)} | {state: counts[state] for state in states})
 
 
-def _repeated_items(targets: Sequence[Target]) -> list[list[str]]:
+def _repeated_items(
+    targets: Sequence[Target], samples: list[AuditedSample], name: Callable[[AuditedSample], str]
+) -> list[list[str]]:
     """The ids of items that have the same words and choices."""
     groups = defaultdict(list)
-    for target in targets:
-        groups[target.text, frozenset(target.item.choices)].append(target.item.id)
+    for target, sample in zip(targets, samples):
+        groups[target.item.benchmark, target.text, frozenset(target.item.choices)].append(name(sample))
     return [ids for ids in groups.values() if len(ids) > 1]

@@ -169,11 +169,25 @@ class FileTally:
     `problem_count` leaves those out, since several shards can meet the same one.
     """
 
-    __slots__ = ("bytes", "characters", "documents", "leaking", "problem_count", "problems", "suspect")
+    __slots__ = (
+        "bytes",
+        "characters",
+        "documents",
+        "leaking",
+        "levels",
+        "problem_count",
+        "problems",
+        "suspect",
+    )
 
     def __init__(self) -> None:
         self.bytes = self.characters = self.documents = self.leaking = self.suspect = self.problem_count = 0
         self.problems: list[tuple[int, str]] = []
+        self.levels: dict[int, int] = {}  # the highest, for each item that it leaks or may leak
+
+    def flag(self, levels: Iterable[tuple[int, int]]) -> None:
+        for item, level in levels:
+            self.levels[item] = max(level, self.levels.get(item, NONE))
 
     def add_problems(self, problems: Iterable[tuple[int, str]], count: int) -> None:
         self.problems = sorted({*self.problems, *problems})[:FIRST_PROBLEMS]
@@ -182,6 +196,7 @@ class FileTally:
     def merge(self, other: FileTally) -> None:
         for name in ("bytes", "characters", "documents", "leaking", "suspect"):
             setattr(self, name, getattr(self, name) + getattr(other, name))
+        self.flag(other.levels.items())
         self.add_problems(other.problems, other.problem_count)
 
 

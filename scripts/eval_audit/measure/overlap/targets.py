@@ -13,6 +13,8 @@ RUN_LIMIT = 13  # GPT-3's rule (Brown et al. 2020)
 PUBLISHED_NGRAM = 8  # PaLM's and Tulu 3's
 SHORTEST_EVIDENCE = 4  # fewer words are in any corpus, unless they stand alone there
 
+_PASSAGE_LABELS = ("Passage:", "Context:")
+_SHORT_QUESTION = 300  # characters; a longer one is nearly whole without its labels
 _LABELS = re.compile(r"(?i)\A\s*(?:q|question|problem):|\n\s*(?:a|answer|solution):\s*\Z")
 
 
@@ -50,13 +52,21 @@ class Target(NamedTuple):
     @property
     def family(self) -> tuple[str, str]:
         """Only texts of one kind in one benchmark have a say in what is stock wording."""
-        return self.item.file, self.role
+        return self.item.benchmark, self.role
+
+
+def with_passage(item: Item) -> Item:
+    """A prompt that labels its passage and its question has both."""
+    if item.passage or not item.question.startswith(_PASSAGE_LABELS) or "\nQuestion:" not in item.question:
+        return item
+    passage, _, question = item.question.rpartition("\nQuestion:")
+    return item._replace(passage=f"{passage}\nQuestion:", question=question)
 
 
 def item_targets(items: Sequence[Item], rules: Rules) -> list[Target]:
     passages = _tidy(item.passage for item in items)
     questions = _tidy(item.question for item in items)
-    keys = list(zip((item.file for item in items), passages, questions))
+    keys = list(zip((item.benchmark for item in items), passages, questions))
     variants = Counter(key for key, _ in set(zip(keys, (item.choices for item in items))))
     targets = []
     for owner, (item, key) in enumerate(zip(items, keys)):
@@ -93,15 +103,14 @@ def _further_texts(
     target: Target, rules: Rules
 ) -> Iterator[tuple[Literal["question", "wording", "answer"], str]]:
     item = target.item
-    bare = _LABELS.sub("", item.question) if ":" in item.question else item.question
+    bare = _LABELS.sub("", item.question) if len(item.question) < _SHORT_QUESTION else item.question
     # A question at the end of a passage is found with the passage's seeds, if it has one of its own.
     lacks_seed = target.passage and length_of(target.question) < rules.seed * WORD_WEIGHT
     if bare != item.question or target.asked != target.question or lacks_seed:
         yield "question", bare
     for wording in item.wordings:
         yield "wording", wording
-    if item.answer and len(item.answer) >= PUBLISHED_NGRAM:
-        yield "answer", item.answer
+    yield from (("answer", answer) for answer in item.answers if len(answer) >= PUBLISHED_NGRAM)
 
 
 def _tidy(texts: Iterable[str]) -> list[bytes]:

@@ -8,8 +8,8 @@ from ...errors import Unreadable
 from ...evidence import Place
 from ..decoding import size_of
 
-# The ids of the items that some text holds, None for the canary, each with the kind of match.
-Found = tuple[tuple[str | None, str], ...]
+# The items that some text holds, by number, each with the kind of match.
+Found = tuple[tuple[int, str], ...]
 
 UNSAFE = "holds a leak that cannot be cut out safely"
 

@@ -18,24 +18,28 @@ Ids = tuple[str, list[int]]
 _SHORTEST_RUN = 68  # longer than a hash
 _BASE64 = re.compile(rf"[A-Za-z0-9+/_-]{{{_SHORTEST_RUN},}}(?:\r?\n[A-Za-z0-9+/_-]{{4,}}(?=[=\r\n]|\Z))*")
 _ID_LINES = re.compile(r"(?m)^\[?\s?\d{1,7}(?:[, ]{1,8}\d{1,7}){15,}\]?\r?$")
-_IS_BASE64 = bytes(chr(byte) in "+/_-" or (byte < 128 and chr(byte).isalnum()) for byte in range(256))
+# Without the URL-safe signs, which rule lines are made of. A long run has stretches without them.
+_IS_BASE64 = bytes(chr(byte) in "+/" or (byte < 128 and chr(byte).isalnum()) for byte in range(256))
 _IS_IN_IDS = bytes(chr(byte) in "0123456789, " for byte in range(256))
+_ID_RUN = re.compile(rb"\d[, ]{1,8}\d{1,7}[, ]{1,8}\d").search
+_PIECE_MARKS = [(b"#", re.compile(rb"\n##[a-z]")), (b"@", re.compile(rb"@@\s[a-z]"))]
 _URL_SAFE = str.maketrans("-_", "+/")
 _MEDIA_STARTS = ("iVBOR", "/9j/", "R0lGO", "UklGR", "SUQz", "T2dnU", "ZkxhQ", "AAAA")
 _TOKEN_LIKE = re.compile(r"[A-Za-z]{1,4}|\s\s|\S")
 
 
 def doubtful(texts: list[str]) -> set[int]:
-    """The texts that may hold any of these. One look at all of them rules out nearly every one."""
-    joined = "\n".join(texts)
-    data = joined.encode("ascii", "replace")
+    """The texts that may hold any of these. A few looks at all of them rule out nearly every one."""
+    data = b"\n".join([text.encode("ascii", "replace") for text in texts])
     places = _run_starts(data.translate(_IS_BASE64), _SHORTEST_RUN)
-    places += [4 * at for at in _run_starts(data[::4].translate(_IS_IN_IDS), 12)]
-    for mark in ("Ġ", "▁", "@@\n", "@@ ", "\n##"):
-        if mark[-1] in joined if not mark.isascii() else mark.strip()[0] in joined and joined.count(mark) > 2:
-            places += [found.start() for found in re.finditer(f"{mark}(?=\\w)", joined)]
+    in_numbers = _run_starts(data[::4].translate(_IS_IN_IDS), 12)
+    places += [4 * at for at in in_numbers if _ID_RUN(data, 4 * at - 24, 4 * at + 24)]
+    places += [
+        found.end() for mark, pattern in _PIECE_MARKS if mark in data for found in pattern.finditer(data)
+    ]
     ends = list(accumulate(len(text) + 1 for text in texts)) if places else []
-    return {bisect_right(ends, place + 1) for place in places} - {len(texts)}
+    marked = {at for at, text in enumerate(texts) if not text.isascii() and ("Ġ" in text or "▁" in text)}
+    return marked | {bisect_right(ends, place) for place in places} - {len(texts)}
 
 
 def _run_starts(marks: bytes, length: int) -> list[int]:

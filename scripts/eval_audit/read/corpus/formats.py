@@ -3,10 +3,10 @@
 import gc
 from collections.abc import Iterator
 
-from ...errors import CannotOpen, NeedsPackage, NeedsPipe, NotText, Unreadable
+from ...errors import CannotOpen, NeedsPackage, NotText, Unreadable
+from ..file_kinds import is_media, stand_in
 from ..streams import Stream, open_stream
-from ..unpackers import piped_from_folder
-from .file_kinds import is_media, stand_in
+from .columnar import COLUMNAR
 from .json_array import JSON
 from .json_lines import JSON_LINES
 from .listing import CorpusFile
@@ -15,7 +15,7 @@ from .table import TABLE
 from .text import TEXT
 from .wet import WET
 
-FORMATS = (WET, TABLE, JSON_LINES, JSON, TEXT)
+FORMATS = (COLUMNAR, WET, TABLE, JSON_LINES, JSON, TEXT)
 
 
 def format_of(stream: Stream) -> CorpusFormat:
@@ -27,18 +27,22 @@ def read_pieces(number: int, file: CorpusFile, settings: ReadSettings) -> Iterat
     try:
         with open_stream(file.path, file.name) as stream:
             done = 0
-            if reason := stand_in(stream):
+            if not stream.columnar and (reason := stand_in(stream)):
                 yield unread(number, 0, reason)
             for piece in format_of(stream).pieces(number, stream, settings):
-                position = stream.file.tell() if file.size and stream.compression else done + piece.size
-                yield piece._replace(stored=position - done)
-                done = position
+                position = (
+                    stream.file.tell()
+                    if file.size and (stream.compression or stream.columnar)
+                    else done + piece.size
+                )
+                yield piece._replace(stored=max(0, position - done))
+                done = max(done, position)
     except Unreadable as error:
-        if file.path == file.root and isinstance(error, (NeedsPipe, NeedsPackage, CannotOpen)):
+        if file.path == file.root and isinstance(error, (NeedsPackage, CannotOpen)):
             raise
         if isinstance(error, NotText) and is_media(file.name) and file.path != file.root:
             return
-        yield unread(number, 0, piped_from_folder(error) if isinstance(error, NeedsPipe) else error.reason)
+        yield unread(number, 0, error.reason)
     else:
         return
     # The error and the readers' frames hold each other, with a chunk in each, and the collector is off.

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...errors import CannotOpen
-from ...files import display_name
+from ...files import display_name, is_within
 
 # Where cleaning keeps its list. Hidden, so that neither a training run nor a second scan takes it for data.
 OWN_FOLDER = ".eval-audit"
@@ -92,6 +92,8 @@ def _walk(root: str, listing: Listing, seen: set[str], named: set[str]) -> bool:
                         target = os.path.realpath(entry.path)
                         if os.path.commonpath([target, real_root]) == real_root:
                             links.append((entry.path, target))
+                        elif _is_own_blob(target, real):
+                            pending.append((entry.path, real + os.sep + entry.name))
                         elif target in named:
                             any_file = True
                             listing.repeats.append(entry.path)
@@ -103,3 +105,9 @@ def _walk(root: str, listing: Listing, seen: set[str], named: set[str]) -> bool:
         except OSError as error:
             listing.skipped.append((path, CannotOpen(path, error).reason))
     return any_file
+
+
+def _is_own_blob(target: str, folder: str) -> bool:
+    """A snapshot in the Hugging Face cache is all links into the `blobs` folder of the same repository."""
+    repository, name = os.path.split(os.path.dirname(target))
+    return name == "blobs" and is_within(folder, os.path.join(repository, "snapshots"))

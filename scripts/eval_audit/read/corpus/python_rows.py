@@ -7,7 +7,7 @@ from typing import Any
 from ...errors import InputError
 from ...evidence import Batch
 from ...shapes import mismatch, plain_name
-from ..decoding import decoded, is_binary
+from ..decoding import text_in
 from .row_text import row_batch
 
 _SCALARS = frozenset((str, int, float, bool, type(None)))
@@ -55,5 +55,5 @@ def _plain(value: Any) -> Any:
     if isinstance(value, (list, tuple)):
         return list(value if _SCALARS.issuperset(map(type, value)) else map(_plain, value))
     if isinstance(value, bytes):
-        return None if is_binary(value) else decoded(value)[0]
+        return text_in(value)
     return _plain(value.tolist()) if hasattr(value, "tolist") else str(value)

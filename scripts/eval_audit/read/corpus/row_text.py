@@ -1,11 +1,12 @@
 """The text in a corpus row: every string in it, in the order written."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import Any
 
 from ...errors import listed
 from ...evidence import Batch, Place
 from ...shapes import plain_name
+from ..json_rows import leaves_of
 from ..streams import NOTHING
 from .encoded_text import ENCODED, TOKEN_IDS, Ids, decoded_parts, doubtful, holds_token_ids, is_mostly_encoded
 
@@ -29,7 +30,7 @@ def _texts_of(rows: list[Any]) -> tuple[list[str], dict[int, list[Ids]]]:
         try:
             _gather([row] if type(row) is not dict else row, "", found, lists)
         except RecursionError:
-            found = [text for text in _leaves(row) if isinstance(text, str)]
+            found = [text for text in leaves_of(row) if isinstance(text, str)]
         if lists:
             ids[len(texts)] = lists
         texts.append("\n".join(found))
@@ -56,16 +57,6 @@ def _gather(value: Any, name: str, found: list[str], lists: list[Ids]) -> None:
                 found.append(inner)
             elif kind is dict or kind is list:
                 _gather(inner, name, found, lists)
-
-
-def _leaves(row: Any) -> Iterable[Any]:
-    pending = [row]
-    while pending:
-        value = pending.pop()
-        if isinstance(value, (dict, list)):
-            pending += reversed(value.values() if isinstance(value, dict) else value)
-        else:
-            yield value
 
 
 def _only_fields(row: Any, fields: Collection[str]) -> list[Any]:

@@ -10,11 +10,11 @@ from ...errors import InputError, Unreadable
 from ...evidence import Batch, Lines
 from ...files import STDIN
 from ..decoding import checked_text, decoded_chunks, encoded, line_end
+from ..file_kinds import is_data, is_markup, is_source
 from ..streams import CHUNK_SIZE, Stream
 from ..table_rows import even_rows
 from .cutting import UNSAFE, Cutter, cut_text, lines_in
 from .encoded_text import encoding_problem
-from .file_kinds import is_data, is_markup, is_source
 from .pieces import CorpusFormat, Piece, ReadSettings, overlapping_parts
 
 _CHARACTERS_PER_WORD = 12  # seldom more

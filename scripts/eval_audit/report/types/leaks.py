@@ -30,7 +30,9 @@ class ItemFields(TypedDict):
 
 class ItemSource(TypedDict):
     file: str
+    benchmark: Annotated[str, Added()]
     fields: ItemFields | None
+    unusedFields: Annotated[list[str], Added()]
     filter: str | None
 
 
@@ -46,6 +48,10 @@ class StateCounts(TypedDict):
 class BenchmarkFile(ItemSource, StateCounts): ...
 
 
+class BenchmarkCounts(StateCounts):
+    name: str
+
+
 class PublishedRules(TypedDict):
     unit: str
     gpt3: int
@@ -59,6 +65,7 @@ class Summary(StateCounts):
     leakRateSampleSize: int
     leakRateInterval: Interval | None
     dirtyByPublishedRules: PublishedRules | None
+    benchmarks: Annotated[list[BenchmarkCounts], Added()]
     benchmarkFiles: list[BenchmarkFile]
 
 
@@ -79,6 +86,7 @@ class QuotedMatch(Quotation):
 
 class AuditedSample(TypedDict):
     id: str
+    benchmark: Annotated[str, Added()]
     state: State
     evalTokenCount: int
     containmentRatio: Share | None
@@ -105,6 +113,17 @@ class TopFile(TypedDict):
     suspectDocuments: int
 
 
+class FlaggedCounts(TypedDict):
+    leaked: int
+    suspect: int
+
+
+class Dataset(TypedDict):
+    name: str
+    documents: int
+    benchmarks: dict[str, FlaggedCounts]
+
+
 class UnreadPart(TypedDict):
     file: str
     line: int | None
@@ -121,7 +140,11 @@ class CorpusScan(TypedDict):
     suspectDocuments: int
     unreadCount: int
     missingShards: list[str]
+    datasets: Annotated[list[Dataset] | None, Added()]
+    leakingFiles: Annotated[int, Added()]
+    suspectFiles: Annotated[int, Added()]
     topFiles: list[TopFile]
+    topSuspectFiles: Annotated[list[TopFile], Added()]
     mediaFiles: Annotated[int, Added()]
     hiddenFolders: list[str]
     unread: list[UnreadPart]

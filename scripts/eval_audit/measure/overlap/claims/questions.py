@@ -20,7 +20,7 @@ from ..weights import Weights
 # Weights, as `Weights.of` gives them. A rare word weighs 7.5 and a common one 3 to 5.
 _DISTINCT = 14
 _SLIGHT = 8
-_ANSWER_WITHIN = 40  # words
+_ANSWER_WITHIN, _LONG_PASSAGE = 40, 60  # words
 
 _LINE_BREAK = re.compile(r"[\n\r\t]|\\[nr]").search
 _SYMBOLS = re.compile(r"[-+*/^=<>()\[\]{}]").findall
@@ -50,7 +50,7 @@ class Questions:
         askers = defaultdict(list)
         for target in self.items.targets:
             if target.role != "answer":
-                askers[target.item.file, target.question].append(target)
+                askers[target.item.benchmark, target.question].append(target)
         return askers
 
     def _question(self, number: int) -> _Question:
@@ -58,7 +58,7 @@ class Questions:
         words, item, askers = (
             target.question.split(),
             target.item,
-            self._askers[target.item.file, target.question],
+            self._askers[target.item.benchmark, target.question],
         )
         settings = {(one.item.passage, frozenset(one.item.choices), one.item.wordings) for one in askers}
         symbols = {"".join(_SYMBOLS(one.written)) for one in askers}
@@ -68,7 +68,7 @@ class Questions:
             _weight(words),
             len(words) > 3 and bool(ASKS.search(target.written)),
             len(settings) > 1,
-            is_widespread(len(settings), self.items.benchmark_sizes[item.file]),
+            is_widespread(len(settings), self.items.benchmark_sizes[item.benchmark]),
             len(symbols) > 3,
             is_formula,
         )
@@ -91,31 +91,37 @@ class Questions:
 
     def _level(self, candidate: Candidate, target: Target, question: _Question, span: Span) -> int:
         document, item, answer = candidate.document, target.item, self.items.answer(target.owner)
-        if item.passage and self._has_passage(candidate, target.owner):
-            return LEAK if question.size > 2 or _is_apart(document, span) else NONE
+        beside_passage = self._passage_level(candidate, target.owner) if item.passage else NONE
+        if beside_passage and (question.size > 2 or _is_apart(document, span)):
+            return beside_passage
+        if 0 < self.items.targets[target.owner].passage.count(b" ") < _LONG_PASSAGE:
+            return SUSPECT if question.weight >= UNMISTAKABLE else NONE
         is_own = not (question.is_instruction or (question.is_stock and item.passage))
         if question.weight >= UNMISTAKABLE and is_own:
             return LEAK
         if not item.passage and answer.are_choices_beside(document.words, *span):
             return LEAK
-        is_row = len(document.words) <= question.size + len(answer.words) + 4
-        is_answered = answer.follows(document.words, span[1], _ANSWER_WITHIN, stated_answers(candidate.row))
-        if is_answered and is_row and is_own and question.asks:
+        is_row = len(document.words) <= question.size + answer.size + 4
+        answered = answer.follows(document.words, span[1], _ANSWER_WITHIN, stated_answers(candidate.row))
+        if answered and is_row and is_own and question.asks:
             return LEAK
         if not _is_apart(document, span):
             return SUSPECT if question.weight >= 2 * _DISTINCT and is_own else NONE
-        if is_answered and (is_row or _weight(target.question.split() + answer.words) >= _DISTINCT):
+        if answered and (is_row or _weight(target.question.split() + answered) >= _DISTINCT):
             return LEAK if not item.passage or question.weight >= _DISTINCT else SUSPECT
         return NONE if question.is_stock else _level_alone(target, question, is_row, _is_line(document, span))
 
-    def _has_passage(self, candidate: Candidate, item: int) -> bool:
+    def _passage_level(self, candidate: Candidate, item: int) -> int:
+        """A short passage is part of the problem, and with any change it poses another."""
         passage = self.items.targets[item].passage
-        size = passage.count(b" ") + 1
-        if size < self.items.rules.seed:
-            return candidate.document.find(passage) is not None
+        if candidate.document.find(passage) is not None:
+            return LEAK
         overlap, _ = candidate.in_templates.get(item, (NO_OVERLAP, b""))
         seen = candidate.sightings[item].overlap if item in candidate.sightings else overlap
-        return 2 * (seen.in_seeds & ((1 << size) - 1)).bit_count() >= size
+        size = passage.count(b" ") + 1
+        if 2 * (seen.in_seeds & ((1 << size) - 1)).bit_count() < size:
+            return NONE
+        return LEAK if size >= _LONG_PASSAGE else SUSPECT
 
 
 def _has_symbols(document: Document, span: Span, target: Target, symbols: Callable[[str], list[str]]) -> bool:
@@ -137,7 +143,7 @@ def _level_alone(target: Target, question: _Question, is_row: bool, is_line: boo
     is_follow_up = target.written in item.wordings[1:]
     if is_follow_up or question.size <= 2 or not question.weight or not (is_row or is_line):
         return NONE
-    return LEAK if is_row or not (item.answer or item.choices) else SUSPECT
+    return LEAK if is_row or not (item.answers or item.choices) else SUSPECT
 
 
 def _is_apart(document: Document, span: Span) -> bool:

@@ -82,10 +82,10 @@ def _runs(tokens: list[str], size: int) -> set[tuple[str, ...]]:
 class CodingTasks:
     """Those of one benchmark, by item."""
 
-    def __init__(self, items: PreparedItems, file: str) -> None:
-        self.weights, self.codes = items.weights(file, False), dict[int, Code]()
+    def __init__(self, items: PreparedItems, benchmark: str) -> None:
+        self.weights, self.codes = items.weights(benchmark, False), dict[int, Code]()
         for target in items.targets[: items.count]:
-            if (item := target.item).file == file and is_coding_task(item):
+            if (item := target.item).benchmark == benchmark and is_coding_task(item):
                 whole = f"{without_matter(item.question)}\n{item.answer or ''}"
                 self.codes[target.owner] = _code_of(_prose_of(item), whole)
         self._items_with = Counter(chain.from_iterable(chain(*code[1:]) for code in self.codes.values()))

@@ -39,14 +39,15 @@ class NearFinder:
         self.requirements: dict[int, tuple[Requirement, ...]] = {}
         by_benchmark = defaultdict(list)
         for number in sought:
-            by_benchmark[items.targets[number].item.file].append(number)
+            by_benchmark[items.targets[number].item.benchmark].append(number)
         for numbers in by_benchmark.values():
             own = Probes(self.profiles, numbers).requirements
             both = own.keys() & self.requirements.keys()
             self.requirements |= own | {key: self.requirements[key] + own[key] for key in both}
         self._known = set(self.requirements)
         self.forms = {
-            file: word_forms(map(items.targets.__getitem__, own)) for file, own in by_benchmark.items()
+            benchmark: word_forms(map(items.targets.__getitem__, own))
+            for benchmark, own in by_benchmark.items()
         }
         self.all_forms = reduce(or_, self.forms.values())
 
@@ -66,7 +67,7 @@ class NearFinder:
             end = top_bytes.index(BORDER_CODE >> 24, start)
             own = [at - start for at in hits[done : bisect_left(hits, end, done)]]
             if own and (found := list(self._leads_in(stream[start:end], own, _could_be_met))):
-                leads[document] = sorted({self.items.targets[item].item.file for item, _ in found})
+                leads[document] = sorted({self.items.targets[item].item.benchmark for item, _ in found})
             document, start, done = document + 1, end + 1, done + len(own)
         return leads
 
@@ -96,20 +97,22 @@ class NearFinder:
             hits += compress(count(_GROUP * group), map(known.__contains__, groups[group]))
         return hits
 
-    def windows(self, document: Document, file: str) -> Iterator[tuple[int, Window]]:
+    def windows(self, document: Document, benchmark: str) -> Iterator[tuple[int, Window]]:
         """The leads of one benchmark, as if it were alone: each item, and where a copy could stand."""
         words = document.words
-        codes = list(map(self.forms[file].get, words, repeat(OTHER_CODE)))
+        codes = list(map(self.forms[benchmark].get, words, repeat(OTHER_CODE)))
         places, stream = list(compress(count(), codes)), [*filter(None, codes), BORDER_CODE]
         hits = self._hits(struct.pack(f"<{len(stream)}I", *stream))
         for item, at in self._leads_in(stream, [at for at in hits if at + 2 < len(places)], _is_met):
-            if self.items.targets[item].item.file == file:
+            if self.items.targets[item].item.benchmark == benchmark:
                 reach, first, last = self.profiles.longest_copy(item), places[at], places[at + 2]
                 start, end = max(0, min(first, last - reach)), min(len(words), max(last, first + reach) + 1)
                 yield item, Window(document, start, end)
 
     def confirm(self, candidate: Candidate, leads: list[str]) -> None:
-        for item, window in chain.from_iterable(self.windows(candidate.document, file) for file in leads):
+        for item, window in chain.from_iterable(
+            self.windows(candidate.document, benchmark) for benchmark in leads
+        ):
             owner = self.items.targets[item].owner
             if candidate.leaks(owner) and not isinstance(
                 candidate.row, Lines
@@ -122,7 +125,7 @@ class NearFinder:
         item = self.items.targets[number].item
         if not is_coding_task(item):
             return None
-        return self._coding_tasks(item.file).likeness(number, code_around(window, item))
+        return self._coding_tasks(item.benchmark).likeness(number, code_around(window, item))
 
     def _as_code(self, item: int, window: Window) -> Claim | None:
         if (found := self.code_likeness(item, window)) and is_rewrite(found):

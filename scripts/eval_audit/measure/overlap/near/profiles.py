@@ -72,7 +72,7 @@ class Profiles:
         asking = asking_terms(target.written)
         asked = (asking or set(own)).intersection(own)
         form: Form = "question" if asking else "stem" if target.item.choices else "statement"
-        known = set(chain(*self.parts(number), terms_in(words_of(target.item.answer or ""))))
+        known = set(chain(*self.parts(number), terms_in(words_of("\n".join(target.item.answers)))))
         profiles = (
             _weighed(terms, self.items.weights_for(target), asked, known, form)
             for terms in versions

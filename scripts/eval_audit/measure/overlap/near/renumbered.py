@@ -33,7 +33,7 @@ class RenumberedFinder:
             if is_short and target.question.translate(None, _DIGITS) != target.question:
                 text = without_matter(target.written)
                 frame = (
-                    target.item.file,
+                    target.item.benchmark,
                     b" ".join(b" ".join(words_of(text)).translate(None, _DIGITS).split()),
                 )
                 if length_of(frame[1]) >= _FEWEST_WORDS * WORD_WEIGHT:
@@ -42,9 +42,9 @@ class RenumberedFinder:
         self.sentences = SentenceIndex((entry for entry in texts if self._is_telling(entry[1])), _DIGITS)
 
     def _is_telling(self, frame: _Frame) -> bool:
-        file, words = frame
-        is_template = is_widespread(len(self.owners[frame]), self.items.benchmark_sizes[file])
-        return not is_template and self.items.weights(file, False).of(words.split()) >= _LEAST_WEIGHT
+        benchmark, words = frame
+        is_template = is_widespread(len(self.owners[frame]), self.items.benchmark_sizes[benchmark])
+        return not is_template and self.items.weights(benchmark, False).of(words.split()) >= _LEAST_WEIGHT
 
     def leads(self, batch: bytes) -> dict[int, list[_Frame]]:
         return {at: sorted(frames) for at, _, frames in self.sentences.search(batch)}

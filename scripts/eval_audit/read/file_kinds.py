@@ -3,8 +3,8 @@
 import os
 import re
 
-from ...files import PACKED_SUFFIXES, suffix
-from ..streams import EMPTIED, Stream
+from ..files import PACKED_SUFFIXES, suffix
+from .streams import EMPTIED, Stream
 
 _MEDIA = "avif bmp flac gif ico jpeg jpg m4a mov mp3 mp4 ogg png svg tif tiff wav webm webp"
 _SOURCE = """
@@ -63,3 +63,8 @@ def stand_in(stream: Stream) -> str | None:
     if stream.extension == "dvc" and not os.path.exists(stream.name.removesuffix(".dvc")):
         return "a DVC pointer, not the data; run `dvc pull`"
     return None
+
+
+def is_about_the_data(name: str) -> bool:
+    """In a benchmark's folder: notes, and what the `datasets` library saves beside its files."""
+    return suffix(name) == "md" or os.path.basename(name) in ("state.json", "dataset_dict.json")

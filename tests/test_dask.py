@@ -1,48 +1,13 @@
-"""The examples that connect Parquet and Dask to the command."""
+"""The example that runs a scan on Dask."""
 
-import datetime
-import json
 import os
-import shlex
 import subprocess
 import sys
 
 import pytest
 
-from corpus_cases import OTHER, benchmark, first, jsonl, mixed_corpus, put
-from support import ROOT, UNRELATED, Q, codes, refusal, run
-
-
-def write_parquet(path, texts):
-    arrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
-    rows = [
-        {"day": datetime.date(2020, 1, 2), "turns": [{"content": None, "raw": text.encode()}]}
-        for text in texts
-    ]
-    parquet.write_table(arrow.Table.from_pylist(rows), path, row_group_size=100)
-    return path
-
-
-def follow_advice(folder, *corpus):
-    error = refusal("--benchmark", benchmark(folder), "--corpus", *corpus, "--exact-only", cwd=folder)
-    pipe = error.partition("pipe it in: ")[2].replace("python3 ", f"{shlex.quote(sys.executable)} ")
-    return json.loads(subprocess.run(pipe, shell=True, capture_output=True, cwd=folder, timeout=300).stdout)
-
-
-def test_the_pipe_in_the_parquet_error_works_as_printed(tmp_path):
-    paths = [
-        write_parquet(tmp_path / "part 0.parquet", [OTHER] * 600),
-        write_parquet(tmp_path / "part 1.parquet", [UNRELATED, Q]),
-    ]
-    report = follow_advice(tmp_path, *paths)
-    assert (codes(report), report["corpusScan"]["documents"]) == ({"leak"}, 602)
-    assert first(report)["matches"][0]["line"] == 602
-
-
-def test_a_failed_conversion_does_not_pass(tmp_path):
-    good = write_parquet(tmp_path / "a.parquet", [OTHER, UNRELATED])
-    cut = put(tmp_path / "b.parquet", good.read_bytes()[:-20])
-    assert codes(follow_advice(tmp_path, good, cut)) == {"corpus_unread"}
+from corpus_cases import OTHER, benchmark, files_in, jsonl, mixed_corpus, put
+from support import ROOT, Q, run
 
 
 def test_dask_gives_the_same_report_after_losing_a_worker(tmp_path, monkeypatch):
@@ -82,3 +47,22 @@ def test_the_dask_example_as_a_command(tmp_path):
     done = subprocess.run([*command, "--output", saved], capture_output=True, text=True, timeout=300)
     assert (done.returncode, done.stdout) == (1, run(*arguments).stdout), done.stderr
     assert saved.read_text() == done.stdout
+
+
+def test_the_dask_example_cleans_and_scores_as_one_run_does(tmp_path):
+    pytest.importorskip("distributed")
+    examples, out = ROOT / "examples", tmp_path / "out"
+    arguments = [
+        "--benchmark",
+        examples / "benchmark.jsonl",
+        "--corpus",
+        examples / "corpus",
+        "--fail-on",
+        "leaks",
+    ]
+    arguments += ["--scores", examples / "scores.csv", "--clean-output", out, "--format", "markdown"]
+    command = [sys.executable, examples / "scan_with_dask.py", "--shards", "3", "--", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300)
+    out.rename(tmp_path / "by_dask")
+    assert (done.returncode, done.stdout) == run(*arguments)[:2], done.stderr
+    assert files_in(tmp_path / "by_dask") == files_in(out)
