@@ -21,12 +21,12 @@ from distributed import Client, LocalCluster, as_completed
 sys.dont_write_bytecode = True
 sys.path.append(str(Path(__file__).resolve().parent.parent / "scripts"))
 
-from eval_audit.cli import EXIT_CODES, run  # noqa: E402
-from eval_audit.cli.arguments import parse_arguments  # noqa: E402
-from eval_audit.options import SEARCH_OPTIONS, Options, flag_of  # noqa: E402
+from eval_audit.cli import EXIT_CODES, run
+from eval_audit.cli.arguments import parse_arguments
+from eval_audit.options import SEARCH_OPTIONS, Options, flag_of
 
 # All else, such as a model's scores, is the merge's business.
-SHARD_OPTIONS = (*SEARCH_OPTIONS, "audit_file", "corpus", "clean_output", "remove")
+SHARD_OPTIONS = (*SEARCH_OPTIONS, "audit_file", "corpus", "clean_output", "remove", "cache")
 
 
 def scan_shard(arguments: Sequence[str], shard: str) -> str:
@@ -43,9 +43,8 @@ def scan_shard(arguments: Sequence[str], shard: str) -> str:
 def scan(client: Client, shards: int, arguments: Sequence[str]) -> tuple[str, str]:
     """The status and the report, for the arguments of check.py. Dask runs a lost worker's shard again."""
     asked = {name: value for name, value in parse_arguments(list(arguments)).items() if value is not None}
-    Options(
-        {name: value for name, value in asked.items() if name != "format"}
-    )  # refuses before the long scan
+    # Refuses before the long scan.
+    Options({name: asked[name] for name in asked.keys() - {"format"}})
     for_shards = _flags({name: value for name, value in asked.items() if name in SHARD_OPTIONS})
     names = [f"{number}/{shards}" for number in range(1, shards + 1)]
     running = as_completed([client.submit(scan_shard, for_shards, name, pure=False) for name in names])
@@ -53,7 +52,7 @@ def scan(client: Client, shards: int, arguments: Sequence[str]) -> tuple[str, st
         parts = [str(Path(folder, f"{number}.json")) for number in range(shards)]
         for part, future in zip(parts, running):
             Path(part).write_text(future.result(), encoding="utf-8")
-        return run(_flags({**asked, "corpus": None, "workers": None, "merge": parts}))
+        return run(_flags({**asked, "corpus": None, "workers": None, "cache": None, "merge": parts}))
 
 
 def _flags(options: dict[str, object]) -> list[str]:

@@ -164,7 +164,7 @@ class Page(HTMLParser):
     def handle_starttag(self, name, attributes):
         self.builder.start(name, dict(attributes))
         self.open.append(name)
-        if name == "meta":
+        if name in ("meta", "input"):
             self.handle_endtag(name)
 
     def handle_endtag(self, name):

@@ -8,6 +8,7 @@ import pytest
 
 from eval_audit.render.highlight import shared_segments
 from eval_audit.render.page import html_page
+from eval_audit.render.page_script import SCRIPT
 from eval_audit.render.plot import round_ticks
 from render_cases import (
     MARKUP,
@@ -25,9 +26,10 @@ from support import UNRELATED, Q, audit_file
 
 TAGS = """html head meta title style body main header nav section article div p h1 h2 h3 a b strong span
 code mark blockquote details summary table caption thead tbody tr th td dl dt dd figure figcaption
-svg g text polyline circle rect"""
+svg g text polyline circle rect script label input select option button"""
 ATTRIBUTES = """lang charset name content http-equiv class id href scope dir viewbox role aria-label
-x y cx cy r width height points transform opacity"""
+x y cx cy r width height points transform opacity type placeholder autocomplete value hidden tabindex
+data-benchmark data-dataset data-pair"""
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +46,7 @@ def assert_inert(root):
         assert element.attrib.keys() <= set(ATTRIBUTES.split())
         assert "PWN" not in "".join(element.attrib.values())
     assert {link.get("href") for link in root.iter("a")} <= anchors
+    assert [script.text for script in root.iter("script")] == [SCRIPT]
     (style,) = root.iter("style")
     assert not re.search(r"url\(|@import|//", style.text)
 
@@ -64,7 +67,7 @@ def read_off(svg, x, low, high):
 
 
 def marked(item, source, kind="partial"):
-    sides = shared_segments({"evalText": item, "matches": [{"text": source, "matchKind": kind}]})
+    sides = shared_segments({"evalText": item}, {"text": source, "matchKind": kind})
     assert ["".join(piece for piece, _ in side) for side in sides] == [item, source]
     return [[piece for piece, shared in side if shared] for side in sides]
 
@@ -101,7 +104,8 @@ def test_leaks_and_suspects_stand_apart_beside_their_sources(full):
             sample = samples[words(item.find(".//code"))]
             assert sample["state"] == state == words(header[0]).lower()
             assert words(source.find(".//code")) == f"train.jsonl:{sample['matches'][0]['line']}"
-            assert [words(item[1]), words(source[1])] == [sample["evalText"], sample["matches"][0]["text"]]
+            assert words(item[1]) == sample["evalText"]
+            assert sample["matches"][0]["text"] in words(source[1])
             assert item.findall(".//mark")
             assert source.findall(".//mark")
 
@@ -150,17 +154,12 @@ def test_a_long_passage_does_not_hide_the_match(tmp_path):
     assert words(quote.find("mark")) == Q
 
 
-def test_thousands_of_hits_fold_and_all_are_accounted_for(tmp_path):
+def test_each_of_thousands_of_hits_can_be_read(tmp_path):
     report = json.loads(saved(tmp_path, pair_audit(tmp_path, {"q": (Q, Q)})).read_text())
-    report["auditedSamples"] = [report["auditedSamples"][0] | {"id": str(at)} for at in range(15_020)]
-    text = html_page(report)
-    leaks = Page(text).root.find(".//div[@id='leaked']")
-    paired = [words(article.find(".//code")) for article in leaks.iter("article")]
-    listed = [words(row[0]) for row in leaks.findall(".//tbody/tr")]
-    assert (len(leaks.findall("article")), len(paired)) == (5, 300)
-    assert paired + listed == [str(at) for at in range(15_000)]
-    assert "20 more are only in the JSON report" in words(leaks)
-    assert len(text) < 3_000_000
+    report["auditedSamples"] = [report["auditedSamples"][0] | {"id": str(at)} for at in range(2000)]
+    articles = list(Page(html_page(report)).root.iter("article"))
+    assert [words(article.find(".//code")) for article in articles] == [str(at) for at in range(2000)]
+    assert [words(quote) for quote in articles[-1].iter("blockquote")] == [Q, Q]
 
 
 def test_containment_bars_hold_every_item_on_its_side_of_the_limit(full):

@@ -49,8 +49,18 @@ def test_a_suite_against_a_mix(work):
         return {"leaked": leaked, "suspect": suspect}
 
     assert report["corpusScan"]["datasets"] == [
-        {"name": "chat", "documents": 4, "benchmarks": {"Tasks": counts(2, 0), "Quiz": counts(1, 0)}},
-        {"name": "web.jsonl", "documents": 2, "benchmarks": {"Tasks": counts(0, 1), "Quiz": counts(0, 0)}},
+        {
+            "name": "chat",
+            "path": "mix/chat",
+            "documents": 4,
+            "benchmarks": {"Tasks": counts(2, 0), "Quiz": counts(1, 0)},
+        },
+        {
+            "name": "web.jsonl",
+            "path": "mix/web.jsonl",
+            "documents": 2,
+            "benchmarks": {"Tasks": counts(0, 1), "Quiz": counts(0, 0)},
+        },
     ]
     apart = audit("--suite", "sets/mine.json", "--corpus", "mix/chat/", "mix/web.jsonl", cwd=work)
     assert apart["corpusScan"]["datasets"] == report["corpusScan"]["datasets"]

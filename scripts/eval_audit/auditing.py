@@ -15,8 +15,10 @@ from .matcher import Matcher
 from .measure.overlap.results import leak_sections, no_leak_sections
 from .options import MODEL_FILES, Options, flag_of
 from .read.audit_file import AuditInput, audit_file_judgements, is_searched, read_audit_file, read_items
+from .read.decisions import check_nothing_is_lost, read_decisions
 from .render.json_text import json_text
 from .report.build import build_report
+from .report.review import decision_counts, review_lines
 
 if TYPE_CHECKING:
     from .report.types import Report, SavedPlan, SavedShard
@@ -32,6 +34,8 @@ def audit(audit_file: object = None, **options: object) -> Report:
 
 def carry_out(options: Options) -> tuple[Report | SavedShard | SavedPlan, str]:
     """The answer, and its JSON if that was saved."""
+    if options.write_review:
+        check_nothing_is_lost(options.write_review, "--write-review")
     if options.report:
         from .report.saved import read_report
 
@@ -46,6 +50,12 @@ def carry_out(options: Options) -> tuple[Report | SavedShard | SavedPlan, str]:
         if options.output and "shard" in options.given:
             return _save_shard(options.output, benchmark, given.settings, options), ""
         report = _report(given, benchmark, options)
+    if options.write_review:
+        if report.get("suspectPairs") is None:
+            raise InputError(
+                "--write-review: the report has no pairs, expected that of a scan by this version"
+            )
+        save_text(options.write_review, review_lines(report))
     if not options.output:
         return report, ""
     save_text(options.output, [text := json_text(report)])
@@ -97,7 +107,8 @@ def _judge(given: AuditInput, options: Options) -> JudgeAudit:
 
 
 def _leaks(benchmark: Benchmark, settings: Settings, options: Options) -> LeakSections:
-    matcher = Matcher.of(benchmark, settings, options.corpus_field)
+    decisions = read_decisions(options.decisions)
+    matcher = Matcher.of(benchmark, settings, options.corpus_field, decisions.verdicts)
     items, tally = matcher.items, matcher.search_excerpts()
     if not (options.corpus or options.merge):
         return leak_sections(items, tally)
@@ -105,13 +116,16 @@ def _leaks(benchmark: Benchmark, settings: Settings, options: Options) -> LeakSe
 
     scan = run_scan(matcher, options, tally)
     del matcher  # its tables need not be in memory beside the report
-    return leak_sections(items, tally, *scan)
+    return {**leak_sections(items, tally, *scan), "decisions": decision_counts(decisions, tally.decided)}
 
 
 def _save_shard(path: str, benchmark: Benchmark, settings: Settings, options: Options) -> SavedShard:
     from .scan.run import scan_shard
 
-    save_text(path, [scan_shard(Matcher.of(benchmark, settings, options.corpus_field), options)])
+    matcher = Matcher.of(
+        benchmark, settings, options.corpus_field, read_decisions(options.decisions).verdicts
+    )
+    save_text(path, [scan_shard(matcher, options)])
     message = "Shard {}/{} is saved. One shard decides nothing.".format(*options.shard)
     issue = gap("shard_only", message, "Run --merge on all the parts.")
     return {"status": "review", "issues": [issue], "part": path}

@@ -16,6 +16,7 @@ from .measure.overlap.tally import BACKGROUND, CANARY, EXCERPT, SUSPECT, Candida
 from .measure.overlap.targets import Rules
 from .options import SEARCH_OPTIONS, Options
 from .read.audit_file import read_audit_file, read_items
+from .read.decisions import read_decisions
 from .words import WORD_WEIGHT
 from .words.document import Document
 from .words.normaliser import documents, folded, length_of, spaced, weights_of
@@ -42,25 +43,47 @@ class Matcher:
         is_missing = benchmark is None and not options.get("suite")
         asked = Options({"benchmark": [] if is_missing else benchmark, **options}, SEARCH_OPTIONS)
         given = read_audit_file(asked)
-        self._set_up(read_items(given, asked), given.settings, asked.corpus_field)
+        self._set_up(
+            read_items(given, asked),
+            given.settings,
+            asked.corpus_field,
+            read_decisions(asked.decisions).verdicts,
+        )
 
     @classmethod
-    def of(cls, benchmark: Benchmark, settings: Settings, corpus_fields: list[str] | None) -> Matcher:
-        """For items that have been read."""
+    def of(
+        cls,
+        benchmark: Benchmark,
+        settings: Settings,
+        corpus_fields: list[str] | None,
+        decisions: Mapping[str, bool],
+    ) -> Matcher:
+        """For items that have been read. `decisions` say, by pair, whether it is a copy."""
         matcher = cls.__new__(cls)
-        matcher._set_up(benchmark, settings, corpus_fields)
+        matcher._set_up(benchmark, settings, corpus_fields, decisions)
         return matcher
 
-    def _set_up(self, benchmark: Benchmark, settings: Settings, corpus_fields: list[str] | None) -> None:
+    def _set_up(
+        self,
+        benchmark: Benchmark,
+        settings: Settings,
+        corpus_fields: list[str] | None,
+        decisions: Mapping[str, bool],
+    ) -> None:
         self.benchmark, self.settings, self.corpus_fields = benchmark, settings, corpus_fields
         rules = Rules(settings["ngramSize"], settings["maxAllowedContaminationRatio"])
-        self.items = PreparedItems(benchmark, rules)
+        self.items = PreparedItems(benchmark, rules, decisions)
         self.detectors = [each for each in DETECTORS if each.is_exact or not settings["exactOnly"]]
         self._finders: list[Finder] = []
 
     def __reduce__(self) -> tuple[object, ...]:
         items = [item._replace(row=None, excerpt=None) for item in self.benchmark.items]
-        return self.of, (self.benchmark._replace(items=items), self.settings, self.corpus_fields)
+        return self.of, (
+            self.benchmark._replace(items=items),
+            self.settings,
+            self.corpus_fields,
+            self.items.decisions,
+        )
 
     def match(self, row: object) -> list[FlaggedItem]:
         """The leaks and then the suspects in one text, or in one row of any depth."""
@@ -119,7 +142,7 @@ class Matcher:
                 document = Document(texts[first + at], spaced(parts[at]).split())
                 place, row = batch.places[first + at], batch.rows[first + at]
                 candidate = Candidate(document, place, row, batch.partial)
-                candidate.needs_all = recorder.removing == BACKGROUND
+                candidate.needs_all, candidate.earlier = recorder.removing == BACKGROUND, recorder.earlier
                 for finder, own in zip(finders, leads):
                     finder.confirm(candidate, own.get(at, []))
                 recorder.record(candidate)

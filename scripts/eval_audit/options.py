@@ -28,18 +28,29 @@ MODEL_FILES = (*_SCORE_FILES, "ordering", "control_ordering", "scored_plan", "co
 ITEM_FIELDS = ("question_field", "choices_field", "answer_field", "passage_field", "id_field")
 # All that decides what a search finds in a text.
 SEARCH_OPTIONS = (
-    *("benchmark", "suite", *ITEM_FIELDS, "filter", "corpus_field", "canary"),
+    *("benchmark", "suite", *ITEM_FIELDS, "filter", "corpus_field", "canary", "decisions"),
     *("ngram_size", "max_allowed_contamination_ratio", "exact_only"),
 )
-_INPUTS = ("audit_file", "benchmark", "suite", "fresh_benchmark", "corpus", "merge", "judge_log", "report")
-_OUTPUTS = ("output", "write_item_scores", "write_plan")
+_INPUTS = (
+    "audit_file",
+    "benchmark",
+    "suite",
+    "fresh_benchmark",
+    "corpus",
+    "merge",
+    "judge_log",
+    "report",
+    "decisions",
+)
+_OUTPUTS = ("output", "write_item_scores", "write_plan", "write_review")
 
 # The options on the left each need one of those on the right.
 _NEEDS = (
-    (["shard", "workers"], ["corpus"]),
+    (["shard", "workers", "cache"], ["corpus"]),
+    (["write_review"], ["corpus", "merge", "report"]),
     (["remove"], ["clean_output"]),
     (["shard"], ["output"]),
-    (["corpus_field", "fail_on", "clean_output"], ["corpus", "merge"]),
+    (["corpus_field", "fail_on", "clean_output", "decisions"], ["corpus", "merge"]),
     (["corpus", "merge", "canary"], ["benchmark", "suite", "audit_file"]),
     (ITEM_FIELDS, ["benchmark", "fresh_benchmark"]),
     (["filter", "score_field"], ["scores", "fresh_scores", "benchmark", "suite"]),
@@ -49,7 +60,7 @@ _NEEDS = (
 _OTHER_AUDITS = ("judge_log", *MODEL_FILES, "write_item_scores")
 _EXCLUDES = {
     "merge": ["corpus", "shard"],
-    "shard": ["fail_on", *_OTHER_AUDITS],
+    "shard": ["fail_on", "write_review", *_OTHER_AUDITS],
     "write_plan": ["corpus", "merge", "output", *_OTHER_AUDITS],
 }
 
@@ -71,6 +82,9 @@ class Options:
     clean_output: str | None = None
     remove: Strictness = "leaks"
     fail_on: Strictness = "suspects"
+    decisions: Names = None
+    write_review: str | None = None
+    cache: str | None = None
     workers: Annotated[int | None, Rule("a whole number from 1 to 1024", _as_workers)] = None
     shard: Annotated[tuple[int, int], Rule("I/N with I from 1 to N, such as 3/8", _as_shard)] = 1, 1
     merge: Names = None
@@ -129,7 +143,9 @@ def _texts(value: object) -> list[str]:
 
 
 def _check_combination(given: list[str], values: Mapping[str, object], known: Collection[str]) -> None:
-    excludes = _EXCLUDES | {"report": [name for name in given if name not in ("report", "output")]}
+    excludes = _EXCLUDES | {
+        "report": [name for name in given if name not in ("report", "output", "write_review")]
+    }
     for name in given:
         # An unset shell variable must not switch a check off.
         if "" in _texts(values[name]):
@@ -144,12 +160,14 @@ def _check_combination(given: list[str], values: Mapping[str, object], known: Co
 
 
 def _check_paths(values: Mapping[str, object]) -> None:
-    for name in (*_INPUTS, *MODEL_FILES, *_OUTPUTS, "clean_output"):
+    for name in (*_INPUTS, *MODEL_FILES, *_OUTPUTS, "clean_output", "cache"):
         if any("\0" in path for path in _texts(values.get(name))):
             raise mismatch(flag_of(name), values[name], "a path")
     inputs = [path for name in _INPUTS + MODEL_FILES for path in _texts(values.get(name))]
     if inputs.count("-") > 1:
         raise InputError("standard input (-) can be read only once")
+    for folder in _texts(values.get("cache")):
+        check_outside_corpus("--cache", folder, values)
     writers: dict[str, str] = {}
     for name in _OUTPUTS:
         for target in _texts(values.get(name)):

@@ -19,7 +19,8 @@ _LESSER = {
     "suspect": (
         "near_copy",
         "The training text holds what may be a copy of {}.",
-        "Read each item beside its match. To clean out these rows too, give --remove the value suspects. "
+        "Save the pairs with --write-review, or mark them in the HTML "
+        "report, and scan again with --decisions. "
         "Some rewordings escape every scan, so drop the whole of a file that has many.",
     ),
     "short_found": (
@@ -124,6 +125,11 @@ def overlap_notes(sections: LeakSections) -> list[Note]:
             f"These long fields are not searched for: {listed(unused, 12)}. Name any that is part of an item."
         )
         notes.append(note("unused_fields", message))
+    if (decisions := sections.get("decisions")) and decisions["unmatched"]:
+        message = (
+            f"{counted(decisions['unmatched'], 'decision')} matched no passage or no suspect of this scan."
+        )
+        notes.append(note("decisions_unmatched", message))
     if groups := sections["repeatedItems"]:
         ids = [name for group in groups for name in group]
         message = f"{len(ids):,} items are repeated inside the benchmark, in {counted(len(groups), 'group')}."

@@ -1,9 +1,10 @@
 """Which stretches of an item and of its source are the same words, as the search sees words."""
 
 import math
+from functools import lru_cache
 from itertools import groupby
 
-from ..report.types.leaks import AuditedSample
+from ..report.types.leaks import AuditedSample, QuotedMatch, ReportedPair
 from ..words import WORD_WEIGHT
 from ..words.document import QUOTE_LIMIT, Document
 from ..words.normaliser import weights_of
@@ -16,12 +17,11 @@ _SHORTEST_RUN = {"reworded": 1, "edited": 2}
 _USUAL_RUN = 3
 
 
-def shared_segments(sample: AuditedSample) -> list[list[Segment]]:
-    """The item and its best match, each in pieces, with whether the piece is shared."""
-    match = sample["matches"][0]
+def shared_segments(sample: AuditedSample, match: QuotedMatch | ReportedPair) -> list[list[Segment]]:
+    """The item and a match, each in pieces, with whether the piece is shared."""
     # The report's own cut adds one character, its ellipsis.
     texts = [cut(text, QUOTE_LIMIT + 1) for text in (sample["evalText"] or "", match["text"])]
-    documents = list(map(Document, texts))
+    documents = list(map(_document, texts))
     words = documents[0].words
     if not all(document.words for document in documents):
         return [[(document.text, False)] for document in documents]
@@ -33,6 +33,10 @@ def shared_segments(sample: AuditedSample) -> list[list[Segment]]:
     starts = ([start for start, run in enumerate(own) if run in shared] for own in runs)
     marked = ({start + at for start in own for at in range(size)} for own in starts)
     return list(map(_segments, documents, marked))
+
+
+# An item is drawn beside each of its matches in turn.
+_document = lru_cache(maxsize=4)(Document)
 
 
 def _segments(document: Document, marked: set[int]) -> list[Segment]:

@@ -53,4 +53,5 @@ def table_html(table: Table) -> Markup:
 
     caption = tag("caption", table.caption) if table.caption else ""
     body = tag("tbody", *(row("td", cells) for cells in table.rows))
-    return tag("div", tag("table", caption, tag("thead", row("th", table.head)), body), class_="scroll")
+    cue = tag("p", "The table scrolls sideways →", class_="cue") if len(table.head) > 2 else ""
+    return tag("div", cue, tag("table", caption, tag("thead", row("th", table.head)), body), class_="scroll")

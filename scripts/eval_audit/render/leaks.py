@@ -93,6 +93,18 @@ def _overlap_facts(report: Report, summary: Summary) -> list[tuple[str, str]]:
     if report["canaryProvided"]:
         unseen = "not found, which proves nothing about what training left out"
         facts.append(("Canary", "found in the training text" if report["canaryFound"] else unseen))
+    if decisions := report.get("decisions"):
+        facts.append(
+            (
+                "Decisions",
+                f"{decisions['copy']:,} copy, {decisions['different']:,} different; "
+                f"{decisions['unmatched']:,} matched nothing",
+            )
+        )
+        deciders = (
+            f"{one['by'] or 'unnamed'} ({one['copy'] + one['different']:,})" for one in decisions["by"]
+        )
+        facts += [("Decided by", Name(", ".join(deciders)))] * bool(decisions["by"])
     if cleaned:
         kept = (
             f"all or part of {cleaned['removed']:,} of {counted(cleaned['read'], 'document')}, "

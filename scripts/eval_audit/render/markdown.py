@@ -131,9 +131,9 @@ class _Draft:
                 yield from (f"### {group.title}: {len(samples):,} of {len(group.samples):,}", group.meaning)
             for sample in samples:
                 match = sample["matches"][0]
-                figures = self._text(", ".join(measures(sample)))
+                figures = self._text(", ".join(measures(sample, match)))
                 yield f"Item {self._text(Name(sample['id']))} in {self._text(place(match))}: {figures}."
-                item, source = (_quote(side, self.room.quote) for side in shared_segments(sample))
+                item, source = (_quote(side, self.room.quote) for side in shared_segments(sample, match))
                 yield fenced([f"item:   {item}", f"source: {source}"])
 
     def _section(self, section: Section) -> Iterator[str]:

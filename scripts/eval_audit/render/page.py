@@ -1,8 +1,10 @@
-"""The report as one HTML page, with no script and nothing to fetch."""
+"""The report as one HTML page, which fetches nothing and can be read without its script."""
 
 import json
 import re
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 
 from ..report.types import Note, Report
 from .html_text import NAME_LIMIT, Markup, folded, joined, table_html, tag
@@ -12,13 +14,19 @@ from .matches import match_groups
 from .model import model_charts
 from .outline import FINDINGS, GAPS, NEXT, NOTES, PROVENANCE, Outline, outline
 from .page_matches import matches_html
+from .page_script import SCRIPT
 from .page_style import STYLE
 from .parts import Section, Table
 from .plain import Name, cut, cut_name
 
+_SCRIPT_HASH = b64encode(sha256(SCRIPT.encode()).digest()).decode()
+_POLICY = (
+    f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{_SCRIPT_HASH}'; "
+    "base-uri 'none'; form-action 'none'"
+)
 _HEAD = Markup(
     '<meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">'
-    """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"""
+    f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
 )
 _MESSAGE_LIMIT = 2000
 _OPEN_IDS = 6
@@ -38,7 +46,8 @@ def html_page(report: Report) -> str:
         *(tag("section", tag("h2", title), *blocks, id=_anchor(title)) for title, blocks in parts),
     ]
     head = tag("head", _HEAD, tag("title", f"{content.verdict}: {subject}"), tag("style", Markup(STYLE)))
-    return f"<!DOCTYPE html>\n{tag('html', head, tag('body', tag('main', *body)), lang='en')}\n"
+    page = tag("html", head, tag("body", tag("main", *body), tag("script", Markup(SCRIPT))), lang="en")
+    return f"<!DOCTYPE html>\n{page}\n"
 
 
 def _anchor(title: str) -> str:
@@ -59,7 +68,7 @@ def _parts(report: Report, content: Outline) -> Iterator[tuple[str, list[Markup]
     for section in content.sections:
         yield section.title, _section(section, charts[section.key])
     groups = match_groups(report)
-    yield "Matches", list(matches_html(groups)) if groups else []
+    yield "Matches", list(matches_html(report, groups)) if groups else []
     yield NOTES, [_entry(note, "note") for note in report["notes"]]
     settings = [
         [Name(key), Name(json.dumps(value, ensure_ascii=False))]

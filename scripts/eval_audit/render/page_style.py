@@ -29,7 +29,6 @@ summary { cursor: pointer; font-size: .85rem; padding: .15rem 0; }
 .aside, .ids, figcaption { color: var(--soft); font-size: .87rem; }
 .ids summary { color: inherit; font-size: inherit; padding: 0; }
 .count { color: var(--soft); font-weight: 400; }
-.print { display: none; }
 
 .review, .found, .finding, .leaked { --hue: var(--red); --fill: var(--red); }
 .undecided, .gap, .suspect { --hue: var(--amber); --fill: var(--yellow); }
@@ -98,6 +97,20 @@ polyline { fill: none; stroke-linejoin: round; }
 .solid { fill: var(--fill); }
 .scatter { fill: var(--grey); fill-opacity: .4; }
 
+[hidden] { display: none !important; }
+.cue { display: none; position: sticky; left: 0; margin: 0; color: var(--soft); font-size: .75rem; }
+.scroll:has(th:nth-child(8)) .cue { display: block; }
+.block { content-visibility: auto; contain-intrinsic-size: auto 6000px; }
+#controls { position: sticky; top: 0; z-index: 1; display: flex; flex-wrap: wrap; align-items: end;
+  gap: .3rem .7rem; padding: .5rem 0; background: var(--paper); border-bottom: 1px solid var(--rule); }
+#controls label { display: grid; flex: 1 1 7rem; color: var(--soft); font-size: .75rem; }
+#controls p { flex-basis: 100%; margin: 0; }
+input, select, button { min-width: 0; padding: .25rem .6rem; font: inherit; font-size: .85rem;
+  color: var(--ink); background: var(--panel); border: 1px solid var(--grey); border-radius: 4px; }
+input, select { width: 100%; box-sizing: border-box; }
+article button { margin-left: .5rem; cursor: pointer; }
+button[aria-pressed=true] { color: var(--paper); background: var(--ink); }
+article:focus { outline: 2px solid var(--blue); outline-offset: -2px; }
 article { display: grid; grid-template-columns: 1fr 1fr; gap: 0 1.5rem; margin: .7rem 0;
   padding: .55rem .9rem .7rem; border: 1px solid var(--rule); border-left: 3px solid var(--fill); }
 .hits:not(.leaked) article { border-left-style: dotted; }
@@ -119,6 +132,8 @@ mark { color: var(--ink); background: color-mix(in srgb, var(--fill) 20%, transp
   .overview th, .overview td { width: auto; padding: 0; border: 0; }
   .overview td:last-child { grid-column: 1 / -1; }
   svg { font-size: 13px; }
+  .cue { display: block; }
+  #controls { position: static; }
   thead th { white-space: normal; }
 }
 @page { margin: 16mm; }
@@ -126,8 +141,10 @@ mark { color: var(--ink); background: color-mix(in srgb, var(--fill) 20%, transp
   :root { color-scheme: light; font-size: 13px; }
   body { font-size: 12.5px; }
   main { padding: 0; }
-  nav, :not(.ids) > details:not([open]) { display: none; }
-  .print { display: block; }
+  nav, #controls, .scroll .cue, button[aria-pressed=false] { display: none !important; }
+  .block, details::details-content { content-visibility: visible; }
+  details:not([open]) > summary::after { content: " (folded; some browsers print it only when opened)"; }
+  .scroll th, .scroll td { white-space: normal !important; overflow-wrap: anywhere; }
   blockquote { max-height: none; }
   .scroll { overflow: visible; }
   figure, article, tr, .entry { break-inside: avoid; }

@@ -2,32 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from functools import partial
-from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..matcher import Matcher
-from ..measure.overlap.recorder import Recorder
-from ..measure.overlap.tally import LEVEL_OF, NEVER, Tally
+from ..measure.overlap.tally import Tally
 from ..options import Options
 from ..read.corpus.formats import has_fields
-from ..read.corpus.listing import CorpusFile, Listing, list_corpus
+from ..read.corpus.listing import Listing, list_corpus
 from ..shapes import mismatch
-from .cores import usable_cores
 from .manifest import Account, Written
 from .output_folder import OutputFolder
-from .progress import ProgressLine
+from .scanning import Scan
 from .section import scan_section
-from .work import Worker, cost, listed_files, read_settings, share_of, tasks
+from .work import listed_files, share_of
 
 if TYPE_CHECKING:
     from ..report.types.leaks import CleanOutput, CorpusScan
-
-
-# Below this many bytes, starting processes costs more than they save.
-_SMALL_JOB = 4 * 2**20
 
 
 def run_scan(
@@ -39,7 +30,7 @@ def run_scan(
         from .parts import merge_parts
 
         tally, listing, missing, written = merge_parts(options.merge, matcher)
-        _close(matcher, tally, options)
+        Scan(matcher, options).closed(tally)
         if options.clean_output:
             cleaned = _complete_shards(matcher, options, tally, listing, written, missing)
     else:
@@ -47,7 +38,7 @@ def run_scan(
         if options.clean_output:
             tally, cleaned = _clean(matcher, options, listing, options.clean_output)
         else:
-            tally = _close(matcher, _scan(matcher, dict(enumerate(listing.files)), options), options)
+            tally = Scan(matcher, options).of(dict(enumerate(listing.files)))
     section = scan_section(tally, listing, matcher.benchmark.items, missing, options.fail_on)
     into.merge(tally)
     return [file.name for file in listing.files], section, cleaned
@@ -60,7 +51,7 @@ def _clean(matcher: Matcher, options: Options, listing: Listing, path: str) -> t
     with folder.claimed():
         copy_pipes(listing, folder)
         files = dict(enumerate(listing.files))
-        tally = _close(matcher, _scan(matcher, files, options), options)
+        tally = Scan(matcher, options).of(files)
         outcomes = write_files(files, tally, matcher, options.remove, folder)
         return tally, complete(
             Account(listing, tally, matcher.benchmark.items, options.remove, outcomes), folder
@@ -98,7 +89,7 @@ def scan_shard(matcher: Matcher, options: Options) -> str:
         if file.size is None:
             raise InputError(f"--shard: {file.name} is a pipe, expected files that every shard can read")
     if not options.clean_output:
-        tally = _scan(matcher, dict(enumerate(listing.files)), options, options.shard)
+        tally = Scan(matcher, options).of_shard(dict(enumerate(listing.files)), *options.shard)
         return part_json(tally, listing, options.shard, matcher, None)
     from .cleaning import write_files
 
@@ -110,7 +101,7 @@ def scan_shard(matcher: Matcher, options: Options) -> str:
         for entry in share_of(listed_files(dict(enumerate(listing.files))), shard, shards)
     }
     with folder.claimed():
-        tally = _close(matcher, _scan(matcher, files, options), options)
+        tally = Scan(matcher, options).of(files)
         written = Written(roots, options.remove, write_files(files, tally, matcher, options.remove, folder))
     return part_json(tally, listing, options.shard, matcher, written)
 
@@ -120,44 +111,3 @@ def _listed(options: Options) -> Listing:
     if options.corpus_field and listing.files and not any(map(has_fields, listing.files)):
         raise InputError("--corpus-field has no effect: the corpus is running text, which has no fields")
     return listing
-
-
-def _scan(
-    matcher: Matcher, numbered: Mapping[int, CorpusFile], options: Options, shard: tuple[int, int] = (1, 1)
-) -> Tally:
-    files = numbered.values()
-    matcher.finders()
-    settings, shards = read_settings(matcher), shard[1]
-    new_worker = partial(Worker, matcher, settings, _removing(options))
-    is_small = sum(cost(file) for file in files if file.size is not None) // shards < _SMALL_JOB
-    piped = any(file.size is None for file in files)
-    workers = 1 if is_small and not piped else options.workers or usable_cores()
-    work = tasks(listed_files(numbered), settings, workers, *shard)
-    line = ProgressLine(None if piped else sum(file.size or 0 for file in files) // shards)
-    try:
-        # A pipe's size shows only once it has been read.
-        first = list(islice(work, 4)) if is_small else []
-        if workers > 1 and not (is_small and len(first) < 4):
-            from .pool import can_start_processes, run_pool
-
-            if can_start_processes():
-                return run_pool(new_worker, chain(first, work), workers, line.advance)
-        worker = new_worker()
-        for task in chain(first, work):
-            worker.do(task, line.advance)
-        return worker.flush()
-    finally:
-        line.clear()
-
-
-def _close(matcher: Matcher, tally: Tally, options: Options) -> Tally:
-    """Judges the long documents whose parts went to different workers."""
-    recorder = Recorder(matcher.items, _removing(options))
-    recorder.tally = tally
-    for place in sorted(tally.open):
-        recorder.close(place)
-    return tally
-
-
-def _removing(options: Options) -> int:
-    return LEVEL_OF[options.remove] if options.clean_output else NEVER

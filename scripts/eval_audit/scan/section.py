@@ -102,10 +102,17 @@ def _datasets(files: _Files, items: Sequence[Item]) -> list[Dataset]:
             by_path[path].merge(found)
     benchmarks = dict.fromkeys(item.benchmark for item in items)
     datasets: list[Dataset] = []
-    for name, found in zip(short_names(list(by_path), os.path.basename), by_path.values()):
+    for name, (path, found) in zip(short_names(list(by_path), os.path.basename), by_path.items()):
         counts = Counter((items[item].benchmark, level) for item, level in found.levels.items())
         flagged: dict[str, FlaggedCounts] = {
             one: {"leaked": counts[one, LEAK], "suspect": counts[one, SUSPECT]} for one in benchmarks
         }
-        datasets.append({"name": name, "documents": found.documents, "benchmarks": flagged})
+        datasets.append(
+            {
+                "name": name,
+                "path": path.rstrip(os.sep) or path,
+                "documents": found.documents,
+                "benchmarks": flagged,
+            }
+        )
     return datasets

@@ -43,23 +43,32 @@ def listed_files(files: Mapping[int, CorpusFile]) -> list[Listed]:
 def share_of(files: list[Listed], shard: int, shards: int) -> Iterator[Listed]:
     """Each file goes to the shard that has least so far, the largest first."""
     loads = [(0, number) for number in range(1, shards + 1)]
-    for entry in _divide(files, 1)[1]:
+    for entry in divided(files, 1)[1]:
         load, lightest = loads[0]
         heapreplace(loads, (load + entry.cost, lightest))
         if lightest == shard:
             yield entry
 
 
-def tasks(files: list[Listed], settings: ReadSettings, workers: int, shard: int, shards: int) -> Tasks:
+def shard_files(files: list[Listed], shard: int, shards: int) -> tuple[list[Listed], list[Listed]]:
+    """The files that are this shard's alone, and those so large that all shards share them."""
+    shared, own = divided(files, shards)
+    return list(share_of(own, shard, shards)), shared
+
+
+def tasks(files: list[Listed], settings: ReadSettings, workers: int) -> Tasks:
     """Whole files, which a worker reads itself, and then pieces of the files that are too large for one."""
-    shared, own = _divide(files, shards)
-    cut, whole = _divide(list(share_of(own, shard, shards)), workers)
+    cut, whole = divided(files, workers)
+    # The last large files are cut too, so that the workers finish together.
+    last = [entry for entry in whole[-workers:] if workers > 1 and entry.cost > 2 * CHUNK_SIZE]
+    yield from groups_of([entry for entry in whole if entry not in last])
+    for number, file, _ in cut + last:
+        yield from read_pieces(number, file, settings)
+
+
+def groups_of(files: list[Listed]) -> Tasks:
     group, size = [], 0
-    for at, entry in enumerate(whole):
-        # The last large files are cut too, so that the workers finish together.
-        if workers > 1 and len(whole) - at <= workers and entry.cost > 2 * CHUNK_SIZE:
-            cut.append(entry)
-            continue
+    for entry in files:
         group.append(entry)
         size += entry.cost
         if size >= CHUNK_SIZE:
@@ -67,16 +76,17 @@ def tasks(files: list[Listed], settings: ReadSettings, workers: int, shard: int,
             group, size = [], 0
     if group:
         yield group
-    for number, file, _ in cut:
-        yield from read_pieces(number, file, settings)
-    for number, file, _ in shared:
+
+
+def shared_pieces(files: list[Listed], settings: ReadSettings, shard: int, shards: int) -> Tasks:
+    for number, file, _ in files:
         for at, piece in enumerate(read_pieces(number, file, settings)):
             # Every shard reports a failure: the others may have read the file well.
             if at % shards == shard - 1 or piece.is_failure:
                 yield piece
 
 
-def _divide(files: list[Listed], among: int) -> tuple[list[Listed], list[Listed]]:
+def divided(files: list[Listed], among: int) -> tuple[list[Listed], list[Listed]]:
     """The files that several must share, and the others, largest first."""
     total = sum(entry.cost for entry in files if entry.file.size is not None)
     large = max(2 * CHUNK_SIZE, total // (2 * among)) if among > 1 else float("inf")
@@ -97,7 +107,16 @@ def read_settings(matcher: Matcher) -> ReadSettings:
 
 
 class Worker:
-    def __init__(self, matcher: Matcher, settings: ReadSettings, removing: int) -> None:
+    """`keep` is given the tally of each whole file."""
+
+    def __init__(
+        self,
+        matcher: Matcher,
+        settings: ReadSettings,
+        removing: int,
+        keep: Callable[[int, Tally], None] | None = None,
+    ) -> None:
+        self.keep = keep
         self.matcher, self.settings, self.recorder = matcher, settings, Recorder(matcher.items, removing)
         self._waiting, self._waiting_characters = Batch([], [], [], 0, []), 0
 
@@ -108,13 +127,17 @@ class Worker:
             return
         done = 0
         for number, file, _ in task:
+            worker = Worker(self.matcher, self.settings, self.recorder.removing) if self.keep else self
             for piece in read_pieces(number, file, self.settings):
-                self.scan(piece)
+                worker.scan(piece)
                 done += piece.stored
                 if done >= CHUNK_SIZE // 4:
                     progress(done)
                     done = 0
-            self.recorder.close((number, 1, 0))
+            worker.recorder.close((number, 1, 0))
+            if self.keep:
+                self.keep(number, tally := worker.flush())
+                self.recorder.tally.merge(tally)
         progress(done)
 
     def flush(self) -> Tally:

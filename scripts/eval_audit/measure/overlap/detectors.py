@@ -64,6 +64,12 @@ def _renumbered_finder(items: PreparedItems) -> Finder:
     return RenumberedFinder(items)
 
 
+def _decision_finder(items: PreparedItems) -> Finder:
+    from .decided import DecisionFinder
+
+    return DecisionFinder(items)
+
+
 def _compare_exactly(items: PreparedItems, item: int, excerpt: Candidate) -> None:
     excerpt.add(item, items.comparer(item).compare(excerpt.document.words))
 
@@ -92,11 +98,12 @@ def _compare_nearly(items: PreparedItems, item: int, excerpt: Candidate) -> None
         finder.confirm(excerpt, finder.leads(b" ".join(words)).get(0, []))
 
 
-# In order: claims rest on all the overlaps, and a leak needs no search for a near copy.
+# In order: claims rest on all overlaps, a leak needs no search for a near copy, and decisions come last.
 DETECTORS = [
     Detector(_exact_finder, _compare_exactly),
     Detector(_template_finder, None),
     Detector(_claim_finder, _apply_limits),
     Detector(_near_finder, _compare_nearly, is_exact=False),
     Detector(_renumbered_finder, None, is_exact=False),
+    Detector(_decision_finder, None),
 ]

@@ -6,13 +6,12 @@ from collections import defaultdict
 from itertools import islice
 from typing import NamedTuple
 
-from ...evidence import Place
 from ...words import WORD_WEIGHT
 from ...words.document import Document
 from ...words.normaliser import spaced
 from .claims.finder import could_be_claimed
 from .comparison import Overlap
-from .fingerprints import BORDER_FINGERPRINT, fingerprints_of
+from .fingerprints import batch_fingerprints, by_document, fingerprints_of
 from .memo import Memo
 from .phrases import Phrases, SentenceIndex
 from .prepared import Held, PreparedItems
@@ -25,7 +24,7 @@ _MEMO_OVERLAPS = 100_000
 _OVERLAP_WORDS = 60  # a remembered overlap takes about as much memory as this many words
 
 # A word of a document, the fingerprints from there on, and their phrase unless they are a stretch of seeds.
-_Lead = tuple[int, bytes, bytes | None]
+_Lead = tuple[int, tuple[bytes, bytes | None]]
 _Place = tuple[int, int, bytes | None]
 
 
@@ -63,28 +62,27 @@ class ExactFinder:
             briefest.pop(phrase, None)
         self.owners = owners
         self.sentences = SentenceIndex((text, phrase) for phrase in briefest for text in briefest[phrase])
-        self.phrases = Phrases([phrase for phrase in owners if phrase not in briefest])
+        self.phrases = Phrases(
+            [(phrase, fingerprints_of(phrase)) for phrase in owners if phrase not in briefest]
+        )
 
     def leads(self, batch: bytes) -> dict[int, list[_Lead]]:
-        fingerprints = fingerprints_of(batch)
+        fingerprints = batch_fingerprints(batch)
         found: list[_Place] = [(start, end, None) for start, end in self.index.stretches(fingerprints)]
         found += self.phrases.candidates(fingerprints)
-        leads, document, first, done = defaultdict(list), 0, 0, 0
-        for start, end, phrase in sorted(found, key=lambda lead: lead[0]):
-            if borders := fingerprints.count(BORDER_FINGERPRINT, done, start):
-                document, first = document + borders, fingerprints.rfind(BORDER_FINGERPRINT, done, start) + 1
-            done = start
-            leads[document].append((start - first, fingerprints[start:end], phrase))
+        leads = by_document(
+            fingerprints, ((start, (fingerprints[start:end], phrase)) for start, end, phrase in found)
+        )
         for document, part, phrases in self.sentences.search(batch):
             words = Document("", spaced(part).split())
             for phrase in sorted(phrases):
                 leads[document] += [
-                    (at, fingerprints_of(phrase), phrase) for at in islice(words.places(phrase), 1)
+                    (at, (fingerprints_of(phrase), phrase)) for at in islice(words.places(phrase), 1)
                 ]
         return leads
 
     def confirm(self, candidate: Candidate, leads: list[_Lead]) -> None:
-        for start, fingerprints, phrase in leads:
+        for start, (fingerprints, phrase) in leads:
             span = start, start + len(fingerprints)
             words = candidate.document.words[start : span[1]]
             text = b" ".join(words)
@@ -103,14 +101,13 @@ class ExactFinder:
 
 
 class _Templates(NamedTuple):
-    """What some templates alone give each item, and the first places that had just these.
+    """What some templates alone give each item.
 
-    Later documents change nothing, except for the items in `always`.
+    After the first few documents with just these, others change nothing, except for the items in `always`.
     """
 
     overlaps: dict[int, tuple[Overlap, bytes]]
     always: set[int]
-    seen: list[Place]
 
 
 class TemplateFinder:
@@ -127,7 +124,8 @@ class TemplateFinder:
         if not candidate.templates:
             return
         key, place = frozenset(candidate.templates), candidate.place
-        overlaps, always, seen = self._together.get(key) or self._joined(key)
+        overlaps, always = self._together.get(key) or self._joined(key)
+        seen = candidate.earlier.get(key) or candidate.earlier.keep(key, [], 1)
         is_early = candidate.partial or len(seen) < BEST_FEW or place < seen[-1]
         if is_early and not candidate.partial:
             insort(seen, place)
@@ -150,4 +148,4 @@ class TemplateFinder:
         always = {
             item for item, (overlap, _) in overlaps.items() if could_be_claimed(self.items, item, overlap)
         }
-        return self._together.keep(templates, _Templates(overlaps, always, []), len(overlaps))
+        return self._together.keep(templates, _Templates(overlaps, always), len(overlaps))

@@ -5,9 +5,14 @@ operations on it hash the last two bytes of every word and mark where words end,
 the marked bytes. Equal words always get equal bytes; what matches is then checked on the words themselves.
 """
 
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
+from typing import TypeVar
 
 from ...words.normaliser import APOSTROPHES, BORDER, LOWER_CASE
+
+_Value = TypeVar("_Value")
 
 _IN_WORD = 0x80
 _CODES = 40  # a code plus twice another stays under _IN_WORD, so no sum carries into the next byte
@@ -44,3 +49,20 @@ def fingerprints_of(data: bytes) -> bytes:
     word_ends = in_word ^ (in_word & (in_word >> 8))
     hashes = (packed ^ in_word) * (1 + 2 * 256)
     return (hashes | word_ends).to_bytes(len(codes) + 1, "little").translate(None, _UNMARKED)
+
+
+# More than one finder asks for those of each batch.
+batch_fingerprints = lru_cache(maxsize=1)(fingerprints_of)
+
+
+def by_document(
+    fingerprints: bytes, found: Iterable[tuple[int, _Value]]
+) -> dict[int, list[tuple[int, _Value]]]:
+    """Places in a batch's fingerprints as words of its documents."""
+    leads, document, first, done = defaultdict(list), 0, 0, 0
+    for start, value in sorted(found, key=lambda lead: lead[0]):
+        if borders := fingerprints.count(BORDER_FINGERPRINT, done, start):
+            document, first = document + borders, fingerprints.rfind(BORDER_FINGERPRINT, done, start) + 1
+        done = start
+        leads[document].append((start - first, value))
+    return leads

@@ -5,7 +5,6 @@ from typing import Generic, TypeVar
 
 from ...words.normaliser import BORDER, LOWER_CASE, documents, folded
 from .bloom import BloomFilter, places_of
-from .fingerprints import fingerprints_of
 from .targets import SHORTEST_EVIDENCE
 
 _FEW = 24  # so many searches cost about as much as one pass that rules most of them out
@@ -20,25 +19,26 @@ _WITHIN_SENTENCES = bytes(
 
 
 class Phrases:
-    def __init__(self, phrases: Sequence[bytes]) -> None:
+    """Each is known by its fingerprints, and by a name such as its words."""
+
+    def __init__(self, phrases: Sequence[tuple[bytes, bytes]]) -> None:
         self.always: list[tuple[bytes, bytes]] = []
         self.by_start: dict[bytes, list[tuple[bytes, bytes]]] = {}
-        for phrase in phrases:
-            fingerprints = fingerprints_of(phrase)
+        for name, fingerprints in phrases:
             if len(phrases) <= _FEW or len(fingerprints) < SHORTEST_EVIDENCE:
-                self.always.append((phrase, fingerprints))
+                self.always.append((name, fingerprints))
             else:
-                self.by_start.setdefault(fingerprints[:SHORTEST_EVIDENCE], []).append((phrase, fingerprints))
+                self.by_start.setdefault(fingerprints[:SHORTEST_EVIDENCE], []).append((name, fingerprints))
         self.starts = BloomFilter(b"".join(self.by_start), SHORTEST_EVIDENCE)
 
     def candidates(self, fingerprints: bytes) -> Iterator[tuple[int, int, bytes]]:
-        """Spans whose fingerprints are a phrase's, with the phrase."""
-        for phrase, wanted in self.always:
-            yield from ((at, at + len(wanted), phrase) for at in places_of(fingerprints, wanted))
+        """Spans whose fingerprints are a phrase's, with its name."""
+        for name, wanted in self.always:
+            yield from ((at, at + len(wanted), name) for at in places_of(fingerprints, wanted))
         for at in places_of(self.starts.test(fingerprints, 1), b"\1") if self.by_start else ():
-            for phrase, wanted in self.by_start.get(fingerprints[at : at + SHORTEST_EVIDENCE], ()):
+            for name, wanted in self.by_start.get(fingerprints[at : at + SHORTEST_EVIDENCE], ()):
                 if fingerprints.startswith(wanted, at):
-                    yield at, at + len(wanted), phrase
+                    yield at, at + len(wanted), name
 
 
 class SentenceIndex(Generic[_Value]):

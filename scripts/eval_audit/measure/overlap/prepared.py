@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from ...words.document import Document
 from ...words.normaliser import words_of
 from .comparison import Comparer, ItemSizes, Overlap, breaches
 from .memo import Memo
+from .pairs import item_hash
 from .targets import Rules, Target, further_targets, item_targets, with_passage
 from .templates import without_template
 
@@ -28,7 +30,10 @@ Held = tuple[dict[int, Overlap], list[tuple[bytes, int]]]
 
 
 class PreparedItems:
-    def __init__(self, benchmark: Benchmark, rules: Rules) -> None:
+    def __init__(
+        self, benchmark: Benchmark, rules: Rules, decisions: Mapping[str, bool] | None = None
+    ) -> None:
+        self.decisions = decisions or {}
         self.rules, self.files = rules, benchmark.files
         self.count = len(benchmark.items)
         self.benchmark_sizes = Counter(item.benchmark for item in benchmark.items)
@@ -40,6 +45,7 @@ class PreparedItems:
         self.held: Memo[tuple[bytes, int], Held] = Memo(_MEMO_WORDS)
         self.comparer = lru_cache(maxsize=128)(self._comparer)
         self.own_words = cache(self._own_words)
+        self.hash = cache(self._hash)
         self.weights = cache(self._weights)
         self.answer = lru_cache(maxsize=2048)(self._answer)
 
@@ -81,6 +87,9 @@ class PreparedItems:
 
     def weights_for(self, target: Target) -> Weights:
         return self.weights(target.item.benchmark, target.role == "answer")
+
+    def _hash(self, item: int) -> str:
+        return item_hash(self.targets[item])
 
     def _answer(self, item: int) -> Answers:
         from .answers import Answers

@@ -2,10 +2,13 @@
 
 from ...evidence import Lines, Place, id_of, stated_answers
 from .comparison import Overlap
+from .memo import Memo
+from .pairs import pair_of
 from .prepared import PreparedItems
 from .tally import (
     BACKGROUND,
     CANARY,
+    EXCERPT,
     LEAK,
     NEVER,
     NONE,
@@ -18,9 +21,13 @@ from .tally import (
     Removal,
     Sighting,
     Span,
+    SuspectPair,
     Tally,
+    joined_spans,
 )
 
+_MEMO_TEMPLATES = 100_000
+_AROUND_A_PAIR = 20  # words before a passage; twice as many follow, for its choices or its answer
 _CONTEXT = 40  # words quoted on each side of a run, where the item goes on
 
 
@@ -29,9 +36,11 @@ class Recorder:
 
     def __init__(self, items: PreparedItems, removing: int = NEVER) -> None:
         self.items, self.removing, self.tally = items, removing, Tally()
+        self.earlier: Memo[frozenset[bytes], list[Place]] = Memo(_MEMO_TEMPLATES)
 
     def record(self, candidate: Candidate) -> None:
         worst = max([NONE, *(self._record(candidate, *entry) for entry in candidate.sightings.items())])
+        self.tally.decided |= candidate.decided
         if worst >= SUSPECT and not candidate.partial:
             self.tally.count_document(candidate.place, worst)
         for span in candidate.canaries:
@@ -56,13 +65,17 @@ class Recorder:
             if target.role == "answer":
                 self._measure(item, overlap, NONE, candidate.place)
             return NONE
-        match, quoted = self._judged(candidate.place, item, sighting), True
+        match, quoted, may_answer = self._judged(candidate.place, item, sighting), True, False
         level = match.level
-        has_answer = level >= SUSPECT and target.item.answers
+        if level == SUSPECT and candidate.place != EXCERPT:
+            self._add_pairs(candidate, item, sighting.claims)
         if not candidate.partial:
             found = self._measure(item, overlap, level, candidate.place)
             quoted = found.would_keep(match)
-            if not (quoted or level >= self.removing or (has_answer and not found.answer)):
+            may_answer = (
+                level >= SUSPECT and bool(target.item.answers) and found.would_keep_for_its_answer(match)
+            )
+            if not (quoted or may_answer or level >= self.removing):
                 return level
         if not (claim.level or overlap.run):
             return level
@@ -71,7 +84,7 @@ class Recorder:
         if overlap.run and span[0] < overlap.end and overlap.start < span[1] and not claim.similarity:
             first = overlap.start - min(overlap.before, _CONTEXT)
             span = min(span[0], first), max(span[1], overlap.end + min(overlap.after, _CONTEXT))
-        if quoted:
+        if quoted or (sighting.answer and may_answer):
             # A rewording's first and last words are seldom the item's own.
             sighting.quote = _quote(candidate, span, whole_sentences=bool(claim.similarity))
             sighting.quote_rank = level, claim.exactness, claim.similarity, overlap.run
@@ -80,6 +93,20 @@ class Recorder:
         else:
             self._enter(item, sighting, match)
         return level
+
+    def _add_pairs(self, candidate: Candidate, item: int, claims: list[Claim]) -> None:
+        """Claims that overlap are about one passage."""
+        for start, end in joined_spans([claim.span for claim in claims], -1):
+            key = item, pair_of(self.items.hash(item), candidate.document.words[start:end])
+            if key not in self.tally.pairs or candidate.place <= self.tally.pairs[key].place:
+                best = max(claim for claim in claims if start <= claim.span[0] < end)
+                quote = _quote(candidate, (max(0, start - _AROUND_A_PAIR), end + 2 * _AROUND_A_PAIR), True)
+                line = (
+                    _quote(candidate, (start, end)).line if isinstance(candidate.row, Lines) else quote.line
+                )
+                self.tally.add_pair(
+                    key, SuspectPair(candidate.place, quote._replace(line=line), best.kind, best.similarity)
+                )
 
     def _with_answer(self, candidate: Candidate, item: int, sighting: Sighting, claim: Claim) -> Span:
         """The claim's words, and on to the answer where that is beside them."""

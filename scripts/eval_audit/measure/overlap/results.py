@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         PublishedRules,
         Quotation,
         QuotedMatch,
+        ReportedPair,
         State,
         StateCounts,
         Summary,
@@ -45,6 +46,8 @@ def no_leak_sections() -> LeakSections:
         "canaryFound": None,
         "corpusScan": None,
         "cleanOutput": None,
+        "decisions": None,
+        "suspectPairs": None,
         "repeatedItems": None,
         "auditedSamples": None,
         "totalSamplesAudited": 0,
@@ -71,6 +74,8 @@ def leak_sections(
         "totalSamplesAudited": len(samples),
         "corpusScan": scan,
         "cleanOutput": cleaned,
+        "decisions": None,
+        "suspectPairs": _pairs(samples, tally, names) if names is not None else None,
         "repeatedItems": _repeated_items(items.targets, samples, item_names(summary)),
         "auditedSamples": samples,
     }
@@ -110,14 +115,37 @@ def _sample(items: PreparedItems, item: int, tally: Tally, names: list[str] | No
         "answerLeaked": found.answer if level >= SUSPECT and target.item.answers else None,
         "leakingDocuments": found.documents,
         "unassessedReason": unassessed,
-        "evalText": _item_text(target.item, best.quote.text) if best else None,
-        "matches": [_match(match, grams, target.item, names or []) for match in found.matches],
+        "evalText": _item_text(target.item, best) if best else None,
+        "matches": [_match(match, grams, target.item, names or []) for match in found.best()],
     }
 
 
-def _item_text(item: Item, quote: str) -> str:
+def _pairs(samples: list[AuditedSample], tally: Tally, names: list[str]) -> list[ReportedPair]:
+    """Each suspect's passages, the closest first."""
+    found = sorted(
+        tally.pairs.items(), key=lambda entry: (entry[0][0], -entry[1].similarity, entry[1].rank, entry[0][1])
+    )
+    return [
+        {
+            "pair": pair,
+            "benchmark": samples[item]["benchmark"],
+            "id": samples[item]["id"],
+            **_quoted(seen.place, seen.quote, names),
+            "matchKind": seen.kind,
+            "similarity": seen.similarity or None,
+        }
+        for (item, pair), seen in found
+        if samples[item]["state"] == "suspect"
+    ]
+
+
+def item_text(item: Item, with_answer: bool = False) -> str:
+    return "\n".join(filter(None, [item.passage, item.question, *item.choices, *item.answers[:with_answer]]))
+
+
+def _item_text(item: Item, best: Match) -> str:
     """The item or, if it is long, the stretch of it from where the quote takes it up."""
-    text = "\n".join(filter(None, [item.passage, item.question, *item.choices]))
+    text, quote = item_text(item, best.kind == "solution"), best.quote.text
     if len(text) <= QUOTE_LIMIT:
         return text
     document, words = Document(text), words_of(quote)

@@ -9,6 +9,7 @@ from ...evidence import Place
 from ...shapes import Strictness
 from ...words.document import Document
 from .comparison import NO_OVERLAP, ItemSizes, Overlap
+from .memo import Memo
 
 if TYPE_CHECKING:
     from ...report.types.leaks import MatchKind
@@ -23,6 +24,17 @@ EXCERPT: Place = (-1, 0, 0)
 CANARY = -1
 BEST_FEW = 3
 FIRST_PROBLEMS = 20
+
+
+def joined_spans(spans: list[Span], gap: int) -> list[Span]:
+    """Those that lie within `gap` of each other become one."""
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start - joined[-1][1] <= gap:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined
 
 
 class Quote(NamedTuple):
@@ -78,6 +90,9 @@ class Candidate:
     def __init__(self, document: Document, place: Place, row: object = None, partial: bool = False) -> None:
         self.document, self.place, self.row, self.partial = document, place, row, partial
         self.needs_all = False  # even the matches that change no item's figures
+        # In its tally, the first documents with some templates.
+        self.earlier: Memo[frozenset[bytes], list[Place]] = Memo(1)
+        self.decided: set[str] = set()  # the pairs whose decisions applied
         self.sightings: dict[int, Sighting] = {}
         self.canaries: list[Span] = []
         self.templates: dict[bytes, list[int]] = {}  # the words of each, and where they start
@@ -122,6 +137,19 @@ class Match(NamedTuple):
     quote: Quote
 
 
+class SuspectPair(NamedTuple):
+    """Of several places that have one passage, the least is kept."""
+
+    place: Place
+    quote: Quote
+    kind: MatchKind
+    similarity: float
+
+    @property
+    def rank(self) -> tuple[Place, int, str]:
+        return self.place, self.quote.line or 0, self.quote.text
+
+
 class Removal(NamedTuple):
     place: Place
     item: int  # or CANARY
@@ -146,12 +174,23 @@ class ItemTally:
         self.published_grams |= overlap.published_grams
 
     def would_keep(self, match: Match) -> bool:
-        return len(self.matches) < BEST_FEW or match[:2] < self.matches[-1][:2]
+        return len(self.matches) < BEST_FEW or match[:2] < self.matches[BEST_FEW - 1][:2]
+
+    def would_keep_for_its_answer(self, match: Match) -> bool:
+        return not any(kept.answer and kept[:2] < match[:2] for kept in self.matches)
 
     def keep(self, matches: Iterable[Match]) -> None:
         ranked = sorted([*self.matches, *matches], key=lambda match: match[:2])
-        # An excerpt is held to the published limits, whatever else is found.
-        self.matches = ranked[:BEST_FEW] + [match for match in ranked[BEST_FEW:] if match.place == EXCERPT]
+        answered = next((match for match in ranked if match.answer), None)
+        self.matches = ranked[:BEST_FEW] + [
+            one for one in ranked[BEST_FEW:] if one is answered or one.place == EXCERPT
+        ]
+
+    def best(self) -> list[Match]:
+        """The best few, but that the best with the answer and an excerpt always have a place."""
+        answered = next((match for match in self.matches if match.answer), None)
+        rest = sorted(self.matches[1:], key=lambda match: match is not answered and match.place != EXCERPT)
+        return sorted(self.matches[:1] + rest[: BEST_FEW - 1], key=lambda match: match[:2])
 
     def merge(self, other: ItemTally) -> None:
         self.grams, self.run = max(self.grams, other.grams), max(self.run, other.run)
@@ -208,6 +247,8 @@ class Tally:
         self.open: dict[Place, dict[int, Sighting]] = {}
         self.canaries: list[tuple[Place, Quote]] = []
         self.removals: list[Removal] = []
+        self.pairs: dict[tuple[int, str], SuspectPair] = {}  # by item and pair
+        self.decided: set[str] = set()
         self.has_comparable_document = False  # one as long as an n-gram
         self.has_earlier_verdicts = False  # from parts of the first format
         # These two are by item, and are not merged.
@@ -231,6 +272,9 @@ class Tally:
         every = {*self.canaries, *found}
         self.canaries = sorted(every, key=lambda one: (one[0], one[1].line or 0, one[1].text))[:BEST_FEW]
 
+    def add_pair(self, key: tuple[int, str], found: SuspectPair) -> None:
+        self.pairs[key] = min(self.pairs.get(key, found), found, key=lambda one: one.rank)
+
     def merge_items(self, items: dict[int, ItemTally]) -> None:
         for item, found in items.items():
             self.items.setdefault(item, ItemTally(found.sizes)).merge(found)
@@ -244,5 +288,8 @@ class Tally:
                 self.hold(place, item, sighting)
         self.add_canaries(other.canaries)
         self.removals += other.removals
+        for key, found in other.pairs.items():
+            self.add_pair(key, found)
+        self.decided |= other.decided
         self.has_comparable_document |= other.has_comparable_document
         self.has_earlier_verdicts |= other.has_earlier_verdicts

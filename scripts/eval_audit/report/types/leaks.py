@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypedDict
 from ...shapes import Added, Interval, Share, Strictness
 
 State = Literal["leaked", "suspect", "background", "clean", "unassessed"]
-MatchKind = Literal["verbatim", "partial", "solution", "background", "edited", "reworded", "none"]
+MatchKind = Literal["verbatim", "partial", "solution", "decided", "background", "edited", "reworded", "none"]
 Unassessed = Literal["no_reference", "item_too_short", "reference_too_short"]
 Removes = Literal["leaks", "leaks and suspects", "leaks, suspects and background"]
 LeakCode = Literal[
@@ -102,6 +102,33 @@ class AuditedSample(TypedDict):
     matches: list[QuotedMatch]
 
 
+class ReportedPair(Quotation):
+    pair: str
+    benchmark: str
+    id: str
+    matchKind: MatchKind
+    similarity: float | None
+
+
+class DecisionFile(TypedDict):
+    file: str
+    sha256: str
+
+
+class Decider(TypedDict):
+    by: str | None
+    copy: int
+    different: int
+
+
+class DecisionCounts(TypedDict):
+    files: list[DecisionFile]
+    copy: int
+    different: int
+    unmatched: int
+    by: list[Decider]
+
+
 class CanaryFound(TypedDict):
     excerptIds: list[str]
     matches: list[Quotation]
@@ -120,6 +147,7 @@ class FlaggedCounts(TypedDict):
 
 class Dataset(TypedDict):
     name: str
+    path: str
     documents: int
     benchmarks: dict[str, FlaggedCounts]
 
@@ -169,6 +197,8 @@ class LeakSections(TypedDict):
     canaryFound: CanaryFound | None
     corpusScan: CorpusScan | None
     cleanOutput: CleanOutput | None
+    decisions: Annotated[DecisionCounts | None, Added()]
+    suspectPairs: Annotated[list[ReportedPair] | None, Added()]
     repeatedItems: list[list[str]] | None
     auditedSamples: list[AuditedSample] | None
     totalSamplesAudited: int

@@ -12,7 +12,7 @@ from ....words.document import Document, is_break
 from ..comparison import in_mask, mask_of
 from ..outline import asking_words, parts_of
 from ..prepared import PreparedItems
-from ..tally import LEAK, NONE, SUSPECT, Candidate, Claim, Span, claim_of
+from ..tally import LEAK, NONE, SUSPECT, Candidate, Claim, Span, claim_of, joined_spans
 from ..targets import PUBLISHED_NGRAM
 from ..terms import UNMISTAKABLE, is_content, terms_of
 
@@ -67,7 +67,7 @@ class Alignable:
         document, size = candidate.document, len(self.words)
         is_row = not isinstance(candidate.row, Lines)
         reach = size + _TURN * is_row
-        pending = [(max(0, start - reach), end + reach) for start, end in _joined(seeds, 2 * reach)]
+        pending = [(max(0, start - reach), end + reach) for start, end in joined_spans(seeds, 2 * reach)]
         while pending:
             start, end = pending.pop()
             if not any(first < end and start < last for first, last in seeds):
@@ -129,16 +129,6 @@ class Alignable:
 
 def _size(blocks: list[Block]) -> int:
     return sum(block.size for block in blocks)
-
-
-def _joined(spans: list[Span], gap: int) -> list[Span]:
-    joined: list[Span] = []
-    for start, end in sorted(spans):
-        if joined and start - joined[-1][1] <= gap:
-            joined[-1] = joined[-1][0], max(end, joined[-1][1])
-        else:
-            joined.append((start, end))
-    return joined
 
 
 def _stretches(blocks: list[Block], document: Document, is_row: bool) -> Iterator[list[Block]]:

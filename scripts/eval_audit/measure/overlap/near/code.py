@@ -62,9 +62,13 @@ def _prose_of(item: Item) -> str:
     return "\n".join(filterfalse(_EXAMPLE_OR_IMPORT, lines))
 
 
+def terms_and_names(text: str) -> list[bytes]:
+    """Its content terms, with identifiers split into words."""
+    return list(filter(is_content, terms_in(words_of(_HUMPS.sub(" ", text)))))
+
+
 def _code_of(prose: str, whole: str) -> Code:
-    terms = filter(is_content, terms_in(words_of(_HUMPS.sub(" ", prose))))
-    telling = [term for term in terms if len(term) > 1 and term not in FRAME_TERMS]
+    telling = [term for term in terms_and_names(prose) if len(term) > 1 and term not in FRAME_TERMS]
     values = list(map("".join, _VALUES(whole)))
     code = whole[first.start() :] if (first := _DEFINES(whole)) else whole
     shape = [

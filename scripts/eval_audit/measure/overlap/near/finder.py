@@ -17,6 +17,7 @@ from ....words.document import Document
 from ....words.normaliser import spaced
 from ..prepared import PreparedItems
 from ..tally import SUSPECT, Candidate, Claim, claim_of
+from ..terms import is_content
 from .code import CodeLikeness, CodingTasks, code_around, is_coding_task, is_rewrite
 from .forms import BORDER_CODE, OTHER_CODE, word_forms
 from .posing import Window
@@ -128,14 +129,16 @@ class NearFinder:
         return self._coding_tasks(item.benchmark).likeness(number, code_around(window, item))
 
     def _as_code(self, item: int, window: Window) -> Claim | None:
-        if (found := self.code_likeness(item, window)) and is_rewrite(found):
-            return claim_of(
-                SUSPECT,
-                "reworded",
-                (window.places.start, window.places.stop),
-                round(found.share, 4) or 0.0001,
-            )
-        return None
+        if not ((found := self.code_likeness(item, window)) and is_rewrite(found)):
+            return None
+        own = set(filter(is_content, self.profiles.parts(item)[0]))
+        shared = [at for at, term in enumerate(window.terms) if term in own] or [0]
+        return claim_of(
+            SUSPECT,
+            "reworded",
+            window.words_of((shared[0], shared[-1] + 1)),
+            max(0.01, round(found.share, 4)),
+        )
 
 
 def _could_be_met(requirement: Requirement, stream: list[int], at: int, step: int) -> bool:
