@@ -28,6 +28,7 @@ Json = dict[str, Any]
 FORMAT_VERSION = 1
 LONGEST_DEFAULT_CONTEXT = 2048
 ITEMS_PER_SAVE = 64
+LENGTH_KEYS = ("max_position_embeddings", "max_seq_len", "max_sequence_length", "seq_length", "n_ctx")
 
 
 class Window(NamedTuple):
@@ -53,7 +54,8 @@ class Scorer:
         self.tokenizer = AutoTokenizer.from_pretrained(options.model)
         dtype = options.dtype or ("float32" if self.device == "cpu" else "auto")
         self.model = AutoModelForCausalLM.from_pretrained(options.model, dtype=dtype).to(self.device).eval()
-        limit = getattr(self.model.config.get_text_config(), "max_position_embeddings", None) or math.inf
+        config = self.model.config.get_text_config()
+        limit = next(filter(None, (getattr(config, name, None) for name in LENGTH_KEYS)), math.inf)
         self.context = int(options.context or min(limit, LONGEST_DEFAULT_CONTEXT))
         if not 2 <= self.context <= limit:
             raise ValueError(f"--context: found {self.context}, expected 2 to the model's limit of {limit}")

@@ -81,6 +81,5 @@ def share_flagged(lengths, scenario, runs, seed, models=1):
 
 
 def real_lengths(path):
-    groups = {}
-    read_logs(Options({"judge_log": path}), None, groups)
+    groups, _ = read_logs(Options({"judge_log": path}), None)
     return [record.lengths for records in groups.values() for record in records]

@@ -55,7 +55,7 @@ def section(**config):
         model=dict.fromkeys(["benchmarkItems", "freshItems", "ordering", "controlOrdering"]) | config
     )
     evidence = read_model_evidence(given, read_items(given, NO_OPTIONS), NO_OPTIONS)
-    return ModelMeasures(evidence, given.settings, None).section()
+    return ModelMeasures(evidence, given.settings, ()).section()
 
 
 def notes(report):

@@ -186,10 +186,23 @@ def test_our_own_rows_measure_as_in_an_audit_file(tmp_path, name):
         "pairwisePositionTests": OWN_ROWS[:6],
         "verbositySamples": OWN_ROWS[6:],
     }
-    assert from_log | {"logs": []} == audit(audit_file(tmp_path, judgeAudit=section))["judgeAudit"]
+    assert from_log["verbosityBiasPassed"] is None  # three answers are enough only in an audit file
+    assert (
+        from_log | {"logs": [], "verbosityBiasPassed": True, "verbosityReason": None}
+        == audit(audit_file(tmp_path, judgeAudit=section))["judgeAudit"]
+    )
 
 
-@pytest.mark.parametrize(("row", "named"), [("Total;900;21", "summary row"), ("q4;1.320;7,5", "thousands")])
+@pytest.mark.parametrize(
+    ("row", "named"),
+    [
+        *(
+            (f"{label};900;21", "summary row")
+            for label in ("Total", "Overall", "ALL:", "Avg. ", "Mean (n=3)")
+        ),
+        ("q4;1.320;7,5", "thousands"),
+    ],
+)
 def test_spreadsheet_habits_that_would_change_a_correlation_are_refused(tmp_path, row, named):
     (tmp_path / "rows.csv").write_text(f"id;responseLengthTokens;score\nq1;100;7\nq2;200;8\n{row}\n")
     error = refusal("--judge-log", tmp_path / "rows.csv")

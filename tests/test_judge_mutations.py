@@ -62,7 +62,9 @@ def test_mutated_logs(tmp_path, name):
             outcomes.add("refused")
             continue
         judge = json.loads(json.dumps(report["judgeAudit"], allow_nan=False))
-        assert bool(report["issues"]) != bool(judge["positionBiasPassed"] and judge["verbosityBiasPassed"])
+        assert bool(report["issues"]) != bool(
+            (judge["positionBiasPassed"] or not judge["winRate"]) and judge["verbosityBiasPassed"]
+        )
         if judge["unparsedVerdicts"]:
             assert "judge_verdicts_left_out" in {note["code"] for note in report["notes"]}
         outcomes.add("reported")

@@ -9,10 +9,10 @@ from support import audit, codes, shared
 ISSUES = {
     "mtbench_pair_phi3.jsonl.gz": {"position_lean", "length_preference"},
     "mtbench_pair_two_turns.jsonl.gz": {"position_lean"},
-    "mtbench_single_llama3.jsonl.gz": {"position_unassessed"},
+    "mtbench_single_llama3.jsonl.gz": set(),
     "alpaca_eval_1_gpt35_instruct.json.gz": {"length_preference", "position_unassessed"},
     "alpaca_eval_2_claude2.json.gz": {"length_preference", "position_lean"},
-    "arena_hard_v01_llama3.jsonl.gz": {"position_inconsistency"},
+    "arena_hard_v01_llama3.jsonl.gz": {"position_inconsistency", "length_unassessed"},
     "arena_hard_v01_broken_judge.jsonl.gz": {"judge_unparsed"},
     "arena_hard_v2_gemini.jsonl.gz": {"position_inconsistency", "length_unassessed"},
 }

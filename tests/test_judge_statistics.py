@@ -136,7 +136,7 @@ def test_a_longer_better_model_among_others_is_no_length_effect():
     ("records", "reason"),
     [
         (pairs((5, 1), (-5, 1), (9, 0), (-9, 0)), "fewer than 10"),
-        (pairs(*[(5, 1), (-5, 1), (9, 0), (-9, 0)] * 3), "too few pairs to rule out"),
+        (pairs(*[(5, 1), (-5, 1), (9, 0), (-9, 0)] * 3), "too few pairs to show"),
         (pairs(*((1 + at // 10, at % 10 < 7) for at in range(3000))), "cannot be told apart"),
     ],
 )

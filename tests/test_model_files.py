@@ -40,7 +40,7 @@ def test_every_way_of_saving_gives_the_same_scores(tmp_path, name):
 @pytest.mark.parametrize(
     ("second", "message"),
     [
-        ({"id": "a", "score": 1}, "line 2: id: found 'a', expected an id that no earlier row has"),
+        ({"id": "a", "logLikelihood": -1}, "line 2: id: found 'a', expected an id that no earlier row has"),
         ({"score": 1}, "line 2: id: found null"),
         ({"id": "b", "score": "high"}, "line 2: score: found 'high'"),
         ({"id": "b", "score": float("nan")}, "line 2: score: found nan"),
@@ -133,7 +133,7 @@ def sample(doc_id, target, continuations=(" 1", " 2"), **more):
 )
 def test_a_sample_gives_the_log_likelihood_of_its_right_answer(tmp_path, samples, expected):
     path = str(write_jsonl(tmp_path / "samples.jsonl", samples))
-    assert read_results(path, "benchmark", None, None)["benchmark"].log_likelihood == expected
+    assert read_results((path,), "benchmark", None, None)["benchmark"].log_likelihood == expected
 
 
 def test_samples_count_once_under_one_filter(tmp_path):
@@ -156,7 +156,7 @@ def test_samples_count_once_under_one_filter(tmp_path):
 )
 def test_real_samples_files(task, accuracy, first):
     path = str(next(shared("data/lm_eval").glob(f"samples_{task}_*")))
-    results = read_results(path, "benchmark", None, None)["benchmark"]
+    results = read_results((path,), "benchmark", None, None)["benchmark"]
     assert (sum(results.score) / len(results.score), results.log_likelihood[0]) == (accuracy, first)
 
 
@@ -197,7 +197,7 @@ def test_mutated_rows_are_read_or_refused(tmp_path):
                 if len(valid) == 1:
                     read_orderings(path)
                 else:
-                    read_results(path, "benchmark", None, None)
+                    read_results((path,), "benchmark", None, None)
             except InputError:
                 refused += 1
     assert 400 < refused < 1200

@@ -47,6 +47,7 @@ def test_each_score_of_an_item(tmp_path):
         "id": "a",
         "score": None,
         "logLikelihood": -50.5,
+        "controlAdjusted": None,
         "referenceAdjusted": 9.5,
         "minK": -86.0,  # the lowest 29 of 100
         "minKPlusPlus": -42.25,  # the lowest 28 of the 99 with a spread: -72 to -99
@@ -193,7 +194,7 @@ def test_a_fresh_set_that_is_the_benchmark_never_passes(tmp_path):
     assert codes(audit_sets(tmp_path, items, items)) == {"fresh_set_overlap"}
     benchmark = rows("b", logLikelihood=LOW, text=[f"q{at}" for at in range(150)])
     fresh = rows("f", logLikelihood=LOW, text=[f"q{at + 149}" for at in range(150)])
-    assert audit_sets(tmp_path, benchmark, fresh)["issues"][0]["ids"] == ["f0"]
+    assert audit_sets(tmp_path, benchmark, fresh)["issues"][-1]["ids"] == ["f0"]
 
 
 def test_scores_on_two_scales_are_refused(tmp_path):

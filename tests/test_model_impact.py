@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from eval_audit.evidence.model import ItemScores
 from eval_audit.measure.model.impact import score_impact
 from model_cases import notes, rows
 from support import audit, codes, refusal, write_jsonl
@@ -25,7 +26,7 @@ def scan(tmp_path):
 
 
 def impact(scores, statuses):
-    return score_impact(dict(enumerate(scores)), dict(enumerate(statuses)), {})
+    return score_impact(ItemScores(dict(enumerate(scores)), 0, [{}]), [{"state": one} for one in statuses])
 
 
 def test_four_leaked_items_of_ten(tmp_path, scan):
@@ -52,7 +53,6 @@ def test_a_samples_file_brings_its_own_scores(tmp_path, scan):
 @pytest.mark.parametrize(
     ("scores", "named"),
     [
-        (rows("q", score=RIGHT[:9]), "only in the benchmark: 'q9'"),
         (rows("q", score=[*RIGHT, 1]), "not in the benchmark: 'q10'"),
         ([{"score": right} for right in RIGHT], "10 rows with no id"),
         (rows("q", score=[None, *RIGHT[1:]]), "found none for 'q0'"),

@@ -41,7 +41,7 @@ def test_the_t_test_is_shown_and_the_exact_test_decides(tmp_path):
         [1.7822655773580138, 0.08636212837834141], rel=1e-9
     )
     # Of 81 draws: the last shard's 2 ties with the others' best, and its +1 with 3 ways to lose at most 1.
-    assert (found["pValue"], found["outcome"]) == (pytest.approx(5 / 81), "not_detected")
+    assert (found["pValue"], found["outcome"]) == (pytest.approx(5 / 81), None)
     assert found["minimumDetectableGap"] == pytest.approx(2.486475 * math.sqrt(3.5 * 1.5) / 4)
     assert "random" in found["assumption"]
 

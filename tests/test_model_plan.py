@@ -13,8 +13,9 @@ TOPICS = ("cell gene enzyme", "tort lease appeal", "orbit comet star", "verse rh
 
 
 def questions(count, seed=0):
-    rng = random.Random(seed)
+    rng = random.Random(0)
     words = ["".join(rng.choices("bdfgklmnprstaeiou", k=5)) for _ in range(400)]
+    rng.seed(seed)
     return [{"question": " ".join(rng.choices(words, k=rng.randrange(8, 30)))} for _ in range(count)]
 
 
@@ -103,6 +104,13 @@ def test_duplicates_get_a_warning(tmp_path):
         plan(tmp_path, [*items, {"question": items[3]["question"].upper()}], "--fresh-benchmark", fresh)[0]
     )
     assert (found["benchmark_duplicates"]["ids"], found["fresh_set_overlap"]["ids"]) == (["3", "30"], ["2"])
+
+
+def test_a_fresh_set_in_other_words_gets_a_warning(tmp_path):
+    fresh = write_jsonl(
+        tmp_path / "f.jsonl", [{"question": f"Say {row['question']}"} for row in questions(30, 1)]
+    )
+    assert "fresh_set_unlike" in notes(plan(tmp_path, questions(30), "--fresh-benchmark", fresh)[0])
 
 
 def test_plan_score_and_audit(tmp_path):

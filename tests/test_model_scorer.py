@@ -26,6 +26,7 @@ def bridge(tmp_path_factory):
     )
     model = transformers.GPT2LMHeadModel(config).eval()
     model.save_pretrained(folder)
+    model.name_or_path = folder
     words = tokenizers.Tokenizer(
         tokenizers.models.WordLevel({word: at for at, word in enumerate(WORDS)}, "<s>")
     )
@@ -82,3 +83,14 @@ def test_an_interrupted_run_goes_on(bridge, tmp_path, capsys):
     assert score(output) == 0 and output.read_bytes() == whole
     assert capsys.readouterr().err.count("shards") == 1
     assert score(output, "--context", "4") == 2 and output.read_bytes() == whole
+
+
+def test_a_length_in_max_seq_len_is_the_context(bridge, tmp_path):
+    folder = tmp_path / "mpt"
+    config = transformers.MptConfig(
+        vocab_size=len(WORDS), max_seq_len=CONTEXT, d_model=16, n_layers=1, n_heads=2
+    )
+    transformers.MptForCausalLM(config).save_pretrained(folder)
+    transformers.AutoTokenizer.from_pretrained(bridge[0].name_or_path).save_pretrained(folder)
+    assert bridge[1](output := tmp_path / "scored.jsonl", "--model", str(folder)) == 0
+    assert json.loads(output.read_text().splitlines()[0])["context"] == CONTEXT

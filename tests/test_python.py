@@ -90,7 +90,7 @@ def test_shards_merge_and_a_glob_is_a_list(tmp_path):
         ({"corpus": CORPUS, "workers": True}, "--workers: found true"),
         ({"corpus": CORPUS, "clean_output": "out", "remove": "all"}, "--remove: found 'all'"),
         ({"remove": "suspects"}, "--remove needs --clean-output"),
-        ({"scores": [EXAMPLES / "scores.csv"]}, "--scores: found ["),
+        ({"scored_plan": [EXAMPLES / "scores.csv"]}, "--scored-plan: found ["),
         ({"output": BENCHMARK}, "would be overwritten"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

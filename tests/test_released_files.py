@@ -42,7 +42,8 @@ def test_an_audit_file_parts_and_a_scored_plan_give_the_saved_figures():
         assert {key: now[key] for key in then} == then
     assert report["canaryFound"] == saved["canaryFound"]
     issues = [[(issue["code"], issue["ids"]) for issue in each["issues"]] for each in (report, saved)]
-    assert issues[0] == issues[1]
+    # Its few items can no longer say "not detected".
+    assert issues[0] == [*issues[1], ("fresh_set_undecided", [])]
     assert report["judgeAudit"]["swapTable"] == saved["judgeAudit"]["swapTable"]
     p_values = [[test["pValue"] for test in each["modelAudit"]["tests"]] for each in (report, saved)]
     assert p_values[0] == pytest.approx(p_values[1]) and len(p_values[0]) == 4

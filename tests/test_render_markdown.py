@@ -65,7 +65,8 @@ def test_a_pass_names_what_it_did_not_assess(tmp_path):
         "Memorisation (ordering)",
         "Judge length bias",
     ):
-        assert result_of(text, check) == "Not assessed"
+        assert check.lower() in text.partition("This report says nothing about")[2]
+        assert f"| {check} |" not in text
     assert "no permission to publish" in text
     assert "Left out here" not in text
 
@@ -173,5 +174,5 @@ def test_real_judge_logs():
         for name in ("mtbench_pair_phi3", "arena_hard_v01_broken_judge")
     ]
     text = drawn("markdown", "--judge-log", *logs)
-    assert "| `gpt-4` | Needs review | Needs review | 75 | 37.0% |" in text
-    assert "| Not settled | Not settled | 112 | – | – |" in text
+    assert "| `gpt-4` | Needs review | Needs review | first (p = 9.8e-05) | 75 | 37.0% | 71.4% |" in text
+    assert "| Not settled | Not settled | – | 112 | – | – | – |" in text

@@ -138,6 +138,7 @@ class ItemInput(TypedDict):
     score: Annotated[_Number, Key("how well the model did, such as 1 for right and 0 for wrong")]
     logLikelihood: Annotated[_Number, Key("the model's log-likelihood of the item")]
     referenceLogLikelihood: Annotated[_Number, Key("the same from a model that cannot have seen it")]
+    referenceScore: Annotated[_Number, Key("the score of a model that cannot have seen it")]
     tokenLogprobs: Annotated[_Tokens, Key("each token's log-probability")]
     tokenMeans: Annotated[_Tokens, Key("the expected log-probability at each token, for Min-K%++")]
     tokenDeviations: Annotated[_Tokens, Key("its standard deviation at each token, for Min-K%++")]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, cast
 
 from .audit_file import Settings
@@ -14,15 +15,16 @@ from .findings import gap
 from .matcher import Matcher
 from .measure.overlap.results import leak_sections, no_leak_sections
 from .options import MODEL_FILES, Options, flag_of
-from .read.audit_file import AuditInput, audit_file_judgements, is_searched, read_audit_file, read_items
+from .read.audit_file import AuditInput, audit_file_judgements, read_audit_file, read_items
 from .read.decisions import check_nothing_is_lost, read_decisions
 from .render.json_text import json_text
 from .report.build import build_report
 from .report.review import decision_counts, review_lines
 
 if TYPE_CHECKING:
+    from .evidence.model import ItemScores
     from .report.types import Report, SavedPlan, SavedShard
-    from .report.types.judge import JudgeAudit
+    from .report.types.judge import JudgeAudit, JudgeLog
     from .report.types.leaks import LeakSections
 
 
@@ -37,9 +39,7 @@ def carry_out(options: Options) -> tuple[Report | SavedShard | SavedPlan, str]:
     if options.write_review:
         check_nothing_is_lost(options.write_review, "--write-review")
     if options.report:
-        from .report.saved import read_report
-
-        report = read_report(options.report)
+        report = _saved_report(options.report, options)
     else:
         given = read_audit_file(options)
         benchmark = read_items(given, options)
@@ -66,7 +66,7 @@ def _report(given: AuditInput, benchmark: Benchmark, options: Options) -> Report
     # A bad log or score file is refused before a long scan, not after it.
     judge = _judge(given, options) if given.judge or options.judge_log else None
     results = None
-    if given.model or benchmark.has_results or set(MODEL_FILES).intersection(options.given):
+    if given.model or benchmark.logs or set(MODEL_FILES).intersection(options.given):
         from .read.model.gathering import read_model_evidence
 
         results = read_model_evidence(given, benchmark, options)
@@ -79,30 +79,48 @@ def _report(given: AuditInput, benchmark: Benchmark, options: Options) -> Report
     check_effects(options, given, benchmark, judge, results)
 
     leaks = _leaks(benchmark, given.settings, options) if benchmark.items else no_leak_sections()
-    model = impact = None
-    if results:
-        from .measure.model.section import ModelMeasures
+    if not results:
+        return build_report(options, given, benchmark, leaks, judge, None)
+    from .measure.model.section import ModelMeasures
 
-        searched = is_searched(benchmark, options)
-        samples = leaks["auditedSamples"] or ()
-        states = (
-            {item.id: sample["state"] for item, sample in zip(benchmark.items, samples)} if searched else None
-        )
-        measures = ModelMeasures(results, given.settings, states)
-        model, impact = measures.section(), measures.impact()
-        if options.write_item_scores:
-            save_text(options.write_item_scores, (json.dumps(row) + "\n" for row in measures.item_rows()))
-    return build_report(options, given, benchmark, leaks, judge, model, impact)
+    measures = ModelMeasures(results, given.settings, leaks["auditedSamples"] or ())
+    if options.write_item_scores:
+        save_text(options.write_item_scores, (json.dumps(row) + "\n" for row in measures.item_rows()))
+    report = build_report(options, given, benchmark, leaks, judge, measures.section())
+    return _scored(report, results.item_scores, results.unscored_logs)
+
+
+def _scored(report: Report, scores: ItemScores | None, unscored_logs: Sequence[str] = ()) -> Report:
+    from .measure.model.impact import score_impact
+    from .report.scored import with_impact
+
+    return with_impact(report, scores and score_impact(scores, report["auditedSamples"] or ()), unscored_logs)
+
+
+def _saved_report(path: str, options: Options) -> Report:
+    from .report.saved import read_report
+
+    report = read_report(path)
+    if not options.scores:
+        return report
+    from .read.model.gathering import read_scores_of
+
+    summary = report["summary"]
+    if not summary or summary["unassessed"] == summary["items"]:
+        raise InputError(f"{path}: found no items that were searched for, expected a scan for --scores")
+    return _scored(report, read_scores_of(report["auditedSamples"] or (), summary["benchmarkFiles"], options))
 
 
 def _judge(given: AuditInput, options: Options) -> JudgeAudit:
     from .measure.judge.section import judge_audit
 
-    records, logs = audit_file_judgements(given), []
+    records = audit_file_judgements(given)
+    logs: list[JudgeLog] = []
     if options.judge_log:
         from .read.judge.logs import read_logs
 
-        logs = read_logs(options, given.settings["judgeModel"], records)
+        logged, logs = read_logs(options, given.settings["judgeModel"])
+        records |= logged
     return judge_audit(records, logs, given.settings)
 
 
@@ -134,7 +152,7 @@ def _save_shard(path: str, benchmark: Benchmark, settings: Settings, options: Op
 def _save_plan(path: str, benchmark: Benchmark, settings: Settings, options: Options) -> SavedPlan:
     """Warnings do not stop a pipeline here. They travel in the plan, and the audit weighs them."""
     from .findings.model import plan_notes
-    from .measure.model.plan import make_plan, repeats
+    from .measure.model.plan import how_unlike, make_plan, repeats
     from .read.suite import read_suite
 
     if not benchmark.items:
@@ -143,5 +161,7 @@ def _save_plan(path: str, benchmark: Benchmark, settings: Settings, options: Opt
     sizes = options.plan_shards, options.plan_shuffles
     header, text = make_plan(benchmark.items, fresh, settings["seed"], *sizes)
     save_text(path, [text])
-    notes = plan_notes(header, *repeats(benchmark.items, fresh))
+    notes = plan_notes(
+        header, *repeats(benchmark.items, fresh), how_unlike(benchmark.items, fresh, settings["seed"])
+    )
     return {"status": "pass", "plan": path, **header, "issues": [], "notes": notes}

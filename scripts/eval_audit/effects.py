@@ -23,7 +23,7 @@ def check_effects(
     }
     has_use["seed"] |= not makes_report
     unused = [OPTION_NAMES[key] for key in options.settings if not has_use[key]]
-    if options.filter and not (options.scores or options.fresh_scores or benchmark.has_results):
+    if options.filter and not (options.scores or options.fresh_scores or benchmark.logs):
         unused.append("filter")
     if unused:
         raise InputError(f"{flag_of(unused[0])} has no effect: the evidence that it applies to was not given")

@@ -79,7 +79,7 @@ class Matcher:
     def __reduce__(self) -> tuple[object, ...]:
         items = [item._replace(row=None, excerpt=None) for item in self.benchmark.items]
         return self.of, (
-            self.benchmark._replace(items=items),
+            self.benchmark._replace(items=items, logs=()),
             self.settings,
             self.corpus_fields,
             self.items.decisions,

@@ -54,11 +54,16 @@ _NEEDS = (
     (["corpus", "merge", "canary"], ["benchmark", "suite", "audit_file"]),
     (ITEM_FIELDS, ["benchmark", "fresh_benchmark"]),
     (["filter", "score_field"], ["scores", "fresh_scores", "benchmark", "suite"]),
-    (["winners_are_positions"], ["judge_log"]),
+    (["winners_are_positions", "judge_winner", "judge_score"], ["judge_log"]),
+    (["judge_answers", "judge_lengths", "judge_id"], ["judge_winner", "judge_score"]),
+    (["judge_order"], ["judge_winner"]),
     (["fresh_benchmark", "plan_shards", "plan_shuffles"], ["write_plan"]),
 )
 _OTHER_AUDITS = ("judge_log", *MODEL_FILES, "write_item_scores")
+_WITH_A_REPORT = ("report", "output", "write_review", "scores", "score_field", "filter")
 _EXCLUDES = {
+    "judge_answers": ["judge_lengths"],
+    "judge_winner": ["judge_score"],
     "merge": ["corpus", "shard"],
     "shard": ["fail_on", "write_review", *_OTHER_AUDITS],
     "write_plan": ["corpus", "merge", "output", *_OTHER_AUDITS],
@@ -89,13 +94,19 @@ class Options:
     shard: Annotated[tuple[int, int], Rule("I/N with I from 1 to N, such as 3/8", _as_shard)] = 1, 1
     merge: Names = None
     judge_log: Names = None
+    judge_answers: Names = None
+    judge_lengths: Names = None
+    judge_winner: Names = None
+    judge_score: str | None = None
+    judge_order: str | None = None
+    judge_id: str | None = None
     winners_are_positions: bool = False
-    scores: str | None = None
-    fresh_scores: str | None = None
+    scores: Names = None
+    fresh_scores: Names = None
     ordering: Names = None
     control_ordering: Names = None
-    reference_scores: str | None = None
-    fresh_reference_scores: str | None = None
+    reference_scores: Names = None
+    fresh_reference_scores: Names = None
     score_field: str | None = None
     write_item_scores: str | None = None
     write_plan: str | None = None
@@ -122,6 +133,9 @@ class Options:
         self.settings = {key: values.pop(name) for key, name in OPTION_NAMES.items() if name in values}
         vars(self).update(values)
 
+    def outputs(self) -> list[str]:
+        return list(filter(None, map(vars(self).get, _OUTPUTS)))
+
 
 _SHAPES = Options.__annotations__ | {OPTION_NAMES[key]: kind for key, kind in members_of(Settings).items()}
 
@@ -143,9 +157,7 @@ def _texts(value: object) -> list[str]:
 
 
 def _check_combination(given: list[str], values: Mapping[str, object], known: Collection[str]) -> None:
-    excludes = _EXCLUDES | {
-        "report": [name for name in given if name not in ("report", "output", "write_review")]
-    }
+    excludes = _EXCLUDES | {"report": [name for name in given if name not in _WITH_A_REPORT]}
     for name in given:
         # An unset shell variable must not switch a check off.
         if "" in _texts(values[name]):

@@ -1,4 +1,4 @@
-"""Time --judge-log on 100,000 records against parsing the same JSON. Needs ../shared/data/judges.
+"""Time --judge-log on 100,000 records against parsing the same JSON. Needs ../shared/data.
 
 python3 tests/bench/judge_speed.py [PART_OF_A_NAME...]
 """
@@ -15,11 +15,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 sys.path[:0] = [str(ROOT / folder) for folder in ("scripts", "tests")]
 
-from judge_logs import arena_hard_v01  # noqa: E402
+from judge_logs import answer, arena_hard_v01  # noqa: E402
 
-LOGS = ROOT.parent / "shared" / "data" / "judges"
+DATA = ROOT.parent / "shared" / "data"
 RECORDS = 100_000
 RUNS = 3
+TABLE_FLAGS = ["--judge-lengths", "a", "b", "--judge-winner", "won", "--judge-order", "first"]
 PARSE = """
 import json, sys
 with open(sys.argv[1], encoding="utf-8") as file:
@@ -33,14 +34,14 @@ with open(sys.argv[1], encoding="utf-8") as file:
 
 def real_records(name):
     """The log's records over and over, under new ids and as ten models."""
-    text = gzip.decompress((LOGS / f"{name}.gz").read_bytes()).decode()
+    text = gzip.decompress(next(DATA.glob(f"*/{name}.gz")).read_bytes()).decode()
     rows = (
         json.loads(text)
         if name.endswith(".json")
         else [json.loads(line) for line in text.split("\n") if line]
     )
-    id_key = next(key for key in ("question_id", "instruction") if key in rows[0])
-    model_key = next(key for key in ("model", "model_2", "generator_2") if key in rows[0])
+    id_key = next(key for key in ("question_id", "session_id", "instruction") if key in rows[0])
+    model_key = next(key for key in ("model", "model_test", "model_2", "generator_2") if key in rows[0])
     for number in range(RECORDS):
         row = rows[number % len(rows)]
         yield row | {id_key: f"{number} {row[id_key]}", model_key: f"model-{number * 10 // RECORDS}"}
@@ -61,6 +62,34 @@ def short_records(name):
     draw = random.Random(1)
     for number in range(RECORDS):
         yield arena_hard_v01(number, draw.choices("AB", k=2), draw.choices(range(20, 300), k=2))
+
+
+def battles(name):
+    draw = random.Random(1)
+    for number in range(RECORDS):
+        row = {
+            "question_id": number,
+            "judge": f"voter {number}",
+            "winner": draw.choice(("model_a", "model_b", "tie")),
+        }
+        for side, model in zip("ab", draw.sample(range(60), 2)):
+            reply = {"role": "assistant", "content": answer(draw.randrange(100, 2000))}
+            row |= {
+                f"model_{side}": f"m{model}",
+                f"conversation_{side}": [{"role": "user", "content": "Hi"}, reply],
+            }
+        yield row
+
+
+def table_records(name):
+    draw = random.Random(1)
+    for _ in range(RECORDS):
+        yield {
+            "a": draw.randrange(2000),
+            "b": draw.randrange(2000),
+            "won": draw.choice("AB"),
+            "first": draw.choice("AB"),
+        }
 
 
 def write(path, records):
@@ -89,6 +118,10 @@ CASES = {
     "arena_hard_v01_llama3.jsonl": real_records,
     "alpaca_eval_1_gpt35_instruct.json": real_records,
     "alpaca_eval_2_claude2.json": real_records,
+    "alpaca_eval_samba_coe.json": real_records,
+    "wildbench_score.json": real_records,
+    "battles.jsonl": battles,
+    "table.jsonl": table_records,
     "arena_hard_short_answers.jsonl": short_records,
     "own_position_rows.jsonl": own_records,
     "own_verbosity_rows.jsonl": own_records,
@@ -103,7 +136,8 @@ if __name__ == "__main__":
                 write(path, records(name))
                 parse = min(cost("-c", PARSE, path) for _ in range(RUNS))[0]
                 audit, peak = min(
-                    cost(ROOT / "scripts" / "check.py", "--judge-log", path) for _ in range(RUNS)
+                    cost(ROOT / "scripts" / "check.py", "--judge-log", path, *TABLE_FLAGS * ("table" in name))
+                    for _ in range(RUNS)
                 )
                 size = path.stat().st_size / 1e6
             print(f"{name:36}{size:6.0f}{parse:9.2f}{audit:9.2f}{audit / parse:7.1f}{peak:9.0f}", flush=True)

@@ -1,6 +1,6 @@
 """Times the model tests through the command, against 3 times the parsing of their JSON plus a second.
 
-python tests/bench/model_speed.py
+python tests/bench/model_speed.py [PART_OF_A_NAME...]
 """
 
 import gc
@@ -13,7 +13,12 @@ import tempfile
 import time
 from pathlib import Path
 
-CHECK = Path(__file__).resolve().parents[2] / "scripts" / "check.py"
+ROOT = Path(__file__).resolve().parents[2]
+sys.path[:0] = [str(ROOT / folder) for folder in ("scripts", "tests")]
+
+import harness_logs  # noqa: E402
+
+CHECK = ROOT / "scripts" / "check.py"
 ITEMS = 100_000
 TOKENS = 40
 
@@ -67,18 +72,35 @@ def as_ordering(folder, rng):
     return ["--ordering", path]
 
 
+def as_log(folder, rng, write):
+    """Ten attempts at each item of a saved scan, but for harnesses that write one record an item."""
+    tries = 1 if write is harness_logs.lm_eval else 10
+    results = [(item(rng, "", ["text"])["text"], rng.choices((0, 1), k=tries)) for _ in range(ITEMS // tries)]
+    benchmark = harness_logs.write_jsonl(folder / "b.jsonl", [{"question": text} for text, _ in results])
+    corpus = harness_logs.write_jsonl(folder / "c.jsonl", [{"text": text} for text, _ in results[:100]])
+    scan = "--benchmark", benchmark, "--corpus", corpus, "--exact-only", "--output", folder / "report.json"
+    subprocess.run([sys.executable, CHECK, *scan], capture_output=True)
+    return [
+        "--report",
+        folder / "report.json",
+        "--scores",
+        write(Path(tempfile.mkdtemp(dir=folder)), results),
+    ]
+
+
 def parsing_seconds(arguments):
     started = time.process_time()
-    for path in arguments:
-        if isinstance(path, Path):
-            list(map(json.loads, path.read_text().splitlines()))
+    for path in (path for path in arguments if isinstance(path, Path)):
+        for file in path.iterdir() if path.is_dir() else [path]:
+            text = file.read_text()
+            list(map(json.loads, text.splitlines() if file.suffix == ".jsonl" else [text]))
     return time.process_time() - started
 
 
 def command_seconds(arguments):
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     done = subprocess.run([sys.executable, CHECK, *arguments], capture_output=True)
-    assert json.loads(done.stdout).get("modelAudit"), done.stdout[:500]
+    assert any(map(json.loads(done.stdout).get, ("modelAudit", "scoreImpact"))), done.stdout[:500]
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
@@ -94,10 +116,15 @@ def main(folder):
         "the same with text": lambda: as_files(folder, sets(rng, "tokenLogprobs", "text")),
         "the same with means and deviations": lambda: as_files(folder, sets(rng, *every)),
         "50 shards of 250 shuffles": lambda: as_ordering(folder, rng),
+        "lm-evaluation-harness, to a report": lambda: as_log(folder, rng, harness_logs.lm_eval),
+        "Inspect, to a report": lambda: as_log(folder, rng, harness_logs.inspect_json),
+        "HELM, to a report": lambda: as_log(folder, rng, harness_logs.helm),
     }
     print(f"| Input ({ITEMS:,} items) | Parsing | Command | Budget |  (CPU seconds, best of 2)")
     missed = False
     for name, write in cases.items():
+        if not any(part in name for part in sys.argv[1:] or [""]):
+            continue
         arguments = write()
         parsing, command = (
             min(timer(arguments) for _ in range(2)) for timer in (parsing_seconds, command_seconds)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..shapes import as_id
+from ..words.text_keys import text_keys
 
 if TYPE_CHECKING:
     from ..report.types.leaks import ItemSource
@@ -32,6 +34,11 @@ class Item(NamedTuple):
     answers: tuple[str, ...] = ()
     benchmark: str = ""
     own_id: str = ""
+    place: int = 0  # in the published order, where the file has another
+
+
+def keys_of_items(items: Sequence[Item]) -> list[str]:
+    return text_keys([(item.question, item.passage, item.choices) for item in items])
 
 
 def canary_of(text: str, source: ItemSource) -> Item:
@@ -39,12 +46,12 @@ def canary_of(text: str, source: ItemSource) -> Item:
 
 
 class Benchmark(NamedTuple):
-    """A canary is an item whose id and question are its text. With `has_results`, rows hold a model's."""
+    """A canary is an item whose id and question are its text. `logs` are the files that hold scores too."""
 
     items: list[Item]
     files: list[ItemSource]
     canaries: list[Item]
-    has_results: bool = False
+    logs: Sequence[Any] = ()
     sha256: str | None = None
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from ..report.types.model import ResultSource, Role, SetSource
@@ -26,6 +26,14 @@ class Tokens(NamedTuple):
     skipped: int
 
 
+class Logged(NamedTuple):
+    """An item as a harness's log has it. `own_id` is None where the log only counts its rows."""
+
+    question: str
+    own_id: str | None
+    row: Any
+
+
 class Results(NamedTuple):
     """One set's results, a list for each field."""
 
@@ -37,7 +45,10 @@ class Results(NamedTuple):
     tokens: list[Tokens | None]
     text: list[str | None]
     source: ResultSource
+    control: Column  # the scores of a model that cannot have seen the items
+    logged: list[Logged] | None = None
     from_harness: bool = False
+    model: str | None = None
 
 
 class ScoredShard(NamedTuple):
@@ -55,6 +66,14 @@ class Ordering(NamedTuple):
 PLAN_VERSION = 1
 
 
+class ItemScores(NamedTuple):
+    """The mean score of each item that has one, by its number. `averaged` have results in several files."""
+
+    by_item: dict[int, float]
+    averaged: int
+    sources: list[ResultSource]
+
+
 class ModelEvidence(NamedTuple):
     model: str | None
     sets: dict[Role, Results]
@@ -63,6 +82,8 @@ class ModelEvidence(NamedTuple):
     control: list[Ordering]
     order_warnings: list[str]
     join_problem: str | None  # why the results are not those of the items that were searched for
-    gives_impact: bool
+    item_of: list[int]  # for each of the benchmark's results, where they were joined
+    item_scores: ItemScores | None
+    unscored_logs: list[str]
     is_tested: bool  # for memorisation
     lacks_fresh_set: bool

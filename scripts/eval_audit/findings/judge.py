@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ..audit_file import JudgeLimits
 from ..errors import counted, listed
 from ..measure.judge.health import DEFECTIVE
-from ..measure.judge.limits import BIAS_KEYS, over_limit
+from ..measure.judge.limits import BIAS_KEYS, over_limit, thin_for_length
 from ..measure.stats import adjusted_p
+from ..report.types.judge import ONLY_GRADES
 from ..shapes import Interval
 from . import finding, gap, note
 
@@ -30,7 +32,7 @@ _DEFECTS = {
     "oneVerdict": ("one_verdict", "verdicts are the same", "Check the judge on closer pairs."),
 }
 _MORE_EVIDENCE = {
-    "position": "Supply pairs that were judged in both orders.",
+    "position": "Supply more pairs that were judged in both orders.",
     "length": "Supply more judged answers, with lengths and scores that vary.",
 }
 
@@ -47,14 +49,20 @@ def judge_issues(section: JudgeAudit) -> list[Issue]:
             )
     for bias, (_, key) in BIAS_KEYS.items():
         judges = [row for row in section["byJudge"] if row[key]] or [section]
-        if rows := [row for row in judges if row[key] not in (None, DEFECTIVE)]:
+        if rows := [row for row in judges if row[key] not in (None, DEFECTIVE, ONLY_GRADES)]:
             message = _each(rows, (f"{bias} bias was not assessed: {row[key]}" for row in rows))
             issues.append(gap(f"{bias}_unassessed", message, _MORE_EVIDENCE[bias], _names(rows)))
     return issues
 
 
 def _biases(section: JudgeAudit) -> Iterator[Issue]:
-    rows = [section, *section["byJudge"], *(section["byModel"] if section["byModel"][1:] else ())]
+    # A judge's only group has the judge's own figures.
+    groups = Counter(row["judgeModel"] for row in section["byModel"])
+    rows = [
+        section,
+        *section["byJudge"],
+        *(row for row in section["byModel"] if groups[row["judgeModel"]] > 1),
+    ]
     # A lean explains the inconsistency that it causes, and a preference the correlation.
     for code, check, explained_by, describe in (
         ("position_lean", "lean", None, _position),
@@ -94,11 +102,19 @@ def _share(share: float | None, interval: Interval | None) -> str:
 
 def _position(row: JudgeRow, limits: JudgeLimits) -> str:
     lean = min(row["leanTests"], key=adjusted_p)
-    unit = "verdicts" if lean["evidence"] == "judgedOnce" else "flips"
+    first, second = row["firstWonBoth"], row["secondWonBoth"]
     split = (
-        f"{lean['firstWon']:,} {unit} favour the first and {lean['secondWon']:,} the second, "
-        f"adjusted p = {lean['adjustedPValue']:.2g}"
+        f"{first + row['firstWonOnceTieOnce']:,} flips favour the first and "
+        f"{second + row['secondWonOnceTieOnce']:,} the second"
     )
+    if lean["evidence"] == "judgedOnce":
+        split = (
+            f"in pairs judged once, {lean['firstWon']:,} verdicts favour the "
+            f"first and {lean['secondWon']:,} the second"
+        )
+    elif lean["evidence"] == "wonBoth" and first + second < row["inconsistentPositionCount"]:
+        split += f"; leaving out those with a tie, {first:,} and {second:,}"
+    split += f", adjusted p = {lean['adjustedPValue']:.2g}"
     if "lean" in row["failedChecks"]:
         cause = f"there is a significant lean to the answer shown {lean['toward']} ({split})"
     else:
@@ -156,6 +172,8 @@ def judge_notes(section: JudgeAudit) -> list[Note]:
     if section["positionBiasPassed"] and interval and interval[1] > limits["maxAllowedPositionInconsistency"]:
         message = f"With {counted(section['totalPositionTests'], 'pair')}, the inconsistency rate could be"
         notes.append(note("position_imprecise", f"{message} as high as {interval[1]:.0%}."))
+    if section["verbosityBiasPassed"] and (thin := thin_for_length(section, limits)):
+        notes.append(note("length_imprecise", f"The pass on length shows little: {thin}."))
     unsettled = [
         row
         for row in section["byModel"]

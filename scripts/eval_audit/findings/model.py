@@ -13,6 +13,7 @@ from ..report.types.model import (
     OrderingResult,
     Ranking,
     TestResult,
+    TextDifference,
     figures_of,
 )
 from . import finding, gap, note
@@ -43,17 +44,19 @@ def model_issues(section: ModelAudit) -> list[Issue]:
 def _fresh_set_issues(fresh_set: FreshSet, section: ModelAudit) -> Iterator[Issue]:
     tests = [test for test in section["tests"] if test["test"] != "ordering"]
     gaps = [
-        f"{TEST_NAMES[test['test']]} by {figures['gap']:.3g} ({_corrected(test)})"
+        f"{TEST_NAMES[test['test']]} {figures['benchmarkMean']:.3g} against {figures['freshMean']:.3g} "
+        f"({_corrected(test)})"
         for test in tests
-        if test["outcome"] == "evidence" and (figures := figures_of(section, test))
+        if test["outcome"] == "evidence" and (figures := figures_of(section, test)) and "auc" in figures
     ]
+    is_adjusted = fresh_set["referenceAdjusted"] or fresh_set.get("controlAdjusted")
     if gaps:
         yield finding(
             "fresh_set_gap",
             f"The model does better on the benchmark than on the fresh set: {'; '.join(gaps)}. This is "
             "evidence about the set, not about any one item, and assumes that the sets are equally hard.",
             "Report the score on the fresh set."
-            + ("" if fresh_set["referenceAdjusted"] else " To rule out difficulty, add --reference-scores."),
+            + ("" if is_adjusted else " To rule out difficulty, add --reference-scores."),
         )
     by_reason: dict[str | None, list[str]] = {}
     for test in tests:
@@ -63,7 +66,8 @@ def _fresh_set_issues(fresh_set: FreshSet, section: ModelAudit) -> Iterator[Issu
         yield gap(
             "fresh_set_undecided",
             f"The fresh-set test of {', '.join(labels)} decides nothing, because {reason}.",
-            "Use a few hundred items a set, with fresh ones made the way the benchmark's were.",
+            "Use a few hundred items a set, with fresh ones made the way the benchmark's were"
+            + ("." if is_adjusted else ", or add a reference model with --reference-scores."),
         )
     if ids := fresh_set["notFreshIds"]:
         yield gap(
@@ -101,7 +105,7 @@ def _ordering_issues(ordering: OrderingResult, test: TestResult, alpha: float) -
         yield gap(
             "ordering_voided" if voided else "ordering_undecided",
             f"The ordering test decides nothing, because {ordering['reason']}.",
-            remedy if voided else "Score the plan again with more shuffles or another --seed.",
+            remedy if voided else "Score the plan again with more shards or shuffles, or another --seed.",
         )
     flat = [file["name"] for file in ordering["files"] if file["pValue"] is None]
     if flat and ordering["pValue"] is not None:
@@ -153,7 +157,7 @@ def _fresh_set_notes(fresh_set: FreshSet) -> Iterator[Note]:
         labels = ", ".join(TEST_NAMES[name] for name in lone)
         yield note("score_in_one_set", f"Not compared, because only one of the two sets has it: {labels}.")
     # Three standard errors the wrong way.
-    easier = [TEST_NAMES[name] for name in DECIDING if (figures := fresh_set[name]) and figures["t"] < -3]
+    easier = [TEST_NAMES[name] for name in DECIDING if (figures := fresh_set.get(name)) and figures["t"] < -3]
     if easier:
         yield note(
             "fresh_set_easier",
@@ -195,7 +199,9 @@ def _sorted_note(warnings: Sequence[str]) -> Note:
     )
 
 
-def plan_notes(plan: PlanHeader, duplicates: list[str], not_fresh: list[str]) -> list[Note]:
+def plan_notes(
+    plan: PlanHeader, duplicates: list[str], not_fresh: list[str], texts: TextDifference | None
+) -> list[Note]:
     notes = [_sorted_note(plan["orderWarnings"])] if plan["orderWarnings"] else []
     if duplicates:
         message = f"{len(duplicates):,} items are duplicates. They weaken the tests; keep one of each."
@@ -203,6 +209,9 @@ def plan_notes(plan: PlanHeader, duplicates: list[str], not_fresh: list[str]) ->
     if not_fresh:
         message = f"The fresh set repeats the benchmark in {counted(len(not_fresh), 'item')}; remove them."
         notes.append(note("fresh_set_overlap", message, not_fresh))
+    if texts and texts["differs"]:
+        message = "The texts alone tell the two sets apart, so the fresh-set test will need --control-plan."
+        notes.append(note("fresh_set_unlike", message))
     if not plan["freshItems"]:
         notes.append(
             note("plan_without_fresh_set", "Only the ordering test will run; see --fresh-benchmark.")

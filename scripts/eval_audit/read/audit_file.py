@@ -93,7 +93,7 @@ def read_items(audit: AuditInput, options: Options) -> Benchmark:
     items += read.items
     content = [[item.id, item.passage, item.question, item.choices, item.answer] for item in items]
     digest = hashlib.sha256(json.dumps(content).encode()).hexdigest() if items else None
-    return Benchmark(items, files, canaries + read.canaries, read.has_results, digest)
+    return Benchmark(items, files, canaries + read.canaries, read.logs, digest)
 
 
 def is_searched(benchmark: Benchmark, options: Options) -> bool:

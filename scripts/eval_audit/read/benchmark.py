@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 from ..errors import InputError, shown
 from ..evidence import GUID, Benchmark, Item, canary_of
 from ..shapes import as_id
-from .benchmark_layouts import LAYOUTS, WRAPPINGS, ItemRows
+from .benchmark_layouts import LAYOUTS, WRAPPINGS, ItemRows, logged_rows
+from .folders import FileGroup, records_of
 from .item_fields import COLUMNS, Roles, Wanted
 from .item_values import answers_of, choices_of, text_of, wordings_of
-from .lm_eval import is_sample
-from .records import Record, read_records
+from .logs.harnesses import harness_log
+from .records import Record
 
 if TYPE_CHECKING:
     from ..report.types.leaks import ItemSource
@@ -23,21 +24,24 @@ if TYPE_CHECKING:
 _PASSAGE_FIRST = re.compile(r"(This question refers to the following.*\n)(.+)", re.DOTALL)
 
 
-def read_benchmark_file(path: str, benchmark: str, wanted: Wanted, wanted_filter: str | None) -> Benchmark:
+def read_benchmark_file(
+    files: FileGroup, benchmark: str, wanted: Wanted, wanted_filter: str | None
+) -> Benchmark:
     preamble: list[str] = []
     named = [name for names in wanted.values() for name in names or ()]
     columns = [*COLUMNS, *(name for name in named if not name.isdigit())]
-    records = _without_canaries(read_records(path, columns, preamble, may_be_lines=not named), preamble)
-    if len(records) == 1 and type(whole := records[0].value) is dict and not is_sample(whole):
+    records = _without_canaries(records_of(files, columns, preamble, may_be_lines=not named), preamble)
+    log = harness_log(records, wanted_filter) if records else None
+    if len(records) == 1 and type(whole := records[0].value) is dict and not log:
         unwrap = next((unwrap for fits, unwrap in WRAPPINGS if fits(whole, wanted)), None)
         if unwrap:
             records = [records[0]._replace(value=value) for value in unwrap(records[0])]
             preamble.append(text_of(whole.get("canary")))
     if not records:
-        raise InputError(f"{path}: found no items, expected at least one")
+        raise InputError(f"{files[0]}: found no items, expected at least one")
     read = next(read for fits, read in LAYOUTS if fits(records[0].value))
     try:
-        layout = read(records, wanted, wanted_filter)
+        layout = logged_rows(log, wanted) if log else read(records, wanted)
         items = _items(layout, benchmark, wanted["answer"] or [])
     except RecursionError:
         raise records[0].error("found JSON nested too deeply, expected an item's few levels") from None
@@ -49,10 +53,10 @@ def read_benchmark_file(path: str, benchmark: str, wanted: Wanted, wanted_filter
         "benchmark": benchmark,
         "fields": layout.roles.fields,
         "unusedFields": layout.roles.unused,
-        "filter": layout.filter,
+        "filter": log.filter if log else None,
     }
     canaries = [canary_of(guid, source) for guid in re.findall(GUID, "\n".join(preamble))]
-    return Benchmark(items, [source], canaries, layout.has_results)
+    return Benchmark(items, [source], canaries, [log] if log else [])
 
 
 def _items(layout: ItemRows, benchmark: str, answer_fields: list[str]) -> list[Item]:
@@ -82,6 +86,7 @@ def _items(layout: ItemRows, benchmark: str, answer_fields: list[str]) -> list[I
             wordings,
             accepted,
             benchmark,
+            place=layout.places[number] if layout.places else 0,
         )
     return list(items.values())
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..errors import listed, shown
+from ..errors import InputError, listed, shown
 from ..shapes import plain_name
 from .item_fields import QUESTIONS, Roles, Wanted, choose_roles
 from .item_values import text_of, wordings_of
-from .lm_eval import is_sample, one_filter
+from .logs.log import HarnessLog
 from .records import Record
 
 if TYPE_CHECKING:
@@ -22,14 +23,13 @@ _MMLU_COLUMNS = ("question", "A", "B", "C", "D", "answer")
 
 
 class ItemRows(NamedTuple):
-    """Each item's record, its fields and its id. `has_results` if the records hold a model's too."""
+    """Each item's record, its fields and its id."""
 
     records: list[Record]
     rows: list[dict[str, Any]]
     roles: Roles
     ids: list[Any]
-    filter: str | None = None
-    has_results: bool = False
+    places: Sequence[int] = ()
 
 
 def _is_by_passage(value: dict[str, Any], _: Wanted) -> bool:
@@ -56,15 +56,18 @@ def _named_list(record: Record) -> list[Any]:
     return list(record.value[lists[0]])
 
 
-def _samples(records: list[Record], wanted: Wanted, wanted_filter: str | None) -> ItemRows:
-    records, used = one_filter(records, wanted_filter)
-    rows = [_as_row(record, record.value["doc"]) for record in records]
+def logged_rows(log: HarnessLog, wanted: Wanted) -> ItemRows:
+    items = log.items()
+    if items[0].row is None:
+        raise InputError(f"{log.file}: found scores without the items' texts; give it as --scores")
+    rows = [_as_row(item.record, item.row) for item in items]
+    records = [item.record._replace(value=row) for item, row in zip(items, rows)]
     roles = choose_roles(records[0], rows, wanted)
-    roles.fields["id"] = ["doc_id"]
-    return ItemRows(records, rows, roles, [record.value["doc_id"] for record in records], used, True)
+    roles.fields["id"] = [log.id_field]
+    return ItemRows(records, rows, roles, [item.id for item in items], [item.place for item in items])
 
 
-def _rows(records: list[Record], wanted: Wanted, _: object) -> ItemRows:
+def _rows(records: list[Record], wanted: Wanted) -> ItemRows:
     while inner := _inner_list(records[0].value, wanted):
         records = [record._replace(value=row) for record in records for row in _inner_rows(record, inner)]
     rows = [_as_row(record, record.value) for record in records]
@@ -107,10 +110,10 @@ def _has_openings(value: Any) -> bool:
     return type(value) is dict and value.keys() >= {"context_options", "continuation"}
 
 
-def _openings(records: list[Record], wanted: Wanted, _: object) -> ItemRows:
+def _openings(records: list[Record], wanted: Wanted) -> ItemRows:
     """A sentence given as its openings, which differ in their last words, and the end that follows any."""
     if wanted["question"]:
-        return _rows(records, wanted, None)
+        return _rows(records, wanted)
     rows = []
     for record in records:
         row = _as_row(record, record.value)
@@ -136,7 +139,7 @@ def _openings(records: list[Record], wanted: Wanted, _: object) -> ItemRows:
 # For a file that is one object: whether it is of this kind, and the items inside it.
 WRAPPINGS = ((_is_by_passage, _by_passage), (_is_named_list, _named_list))
 # For the items: whether the first is of this kind, and the reader of all.
-LAYOUTS = ((is_sample, _samples), (_has_openings, _openings), (lambda value: True, _rows))
+LAYOUTS = ((_has_openings, _openings), (lambda value: True, _rows))
 
 
 def _as_row(record: Record, value: Any) -> dict[str, Any]:

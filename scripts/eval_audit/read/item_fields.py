@@ -121,6 +121,11 @@ def choose_roles(first: Record, rows: list[dict[str, Any]], wanted: Wanted) -> R
     return Roles(cast("ItemFields", chosen), wordings, unused)
 
 
+def fields_by_name(rows: list[dict[str, Any]]) -> dict[str, list[str]]:
+    """As far as names alone can tell. A role that they leave open has no field."""
+    return {role: [] if _UNCLEAR in names else names for role, names in _by_name(_Columns(rows)).items()}
+
+
 def _by_name(columns: _Columns) -> dict[str, list[str]]:
     present = columns.present
     tiers = list(filter(None, map(present, _QUESTION_TIERS)))

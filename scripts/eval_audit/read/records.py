@@ -15,6 +15,10 @@ from .streams import NOTHING, Row, Stream, open_stream, whole_rows
 from .table_rows import delimiter_of, even_rows, is_table, table_rows
 
 _TITLE_ROWS = 10
+_SUMMARY = re.compile(
+    r"(?i)\W*(?:(?:grand |sub-? ?)?totals?|sum|summary|mean|median|average|avg|overall|all)"
+    r"(?: \(?(?:mean|average|total|score|rows|items|models|n ?= ?\d+)\)?)?\W*"
+).fullmatch
 
 
 class RecordError(InputError):
@@ -70,7 +74,7 @@ def read_records(
         elif not is_table(stream) and is_json_lines(stream):
             records = _line_records(stream, preamble)
         elif not is_table(stream) and is_json(stream):
-            rows = _sound(stream, array_rows(stream), preamble)
+            rows = _sound(stream, array_rows(_in_one_piece(stream)), preamble)
             records = (Record(stream.name, row.line, row.value) for row in rows)
         elif may_be_lines and _is_lines(stream, columns):
             records = _text_records(stream)
@@ -81,6 +85,12 @@ def read_records(
             raise InputError(f"{stream.name}: found no rows, expected JSON, JSONL or CSV with at least one")
         yield first
         yield from records
+
+
+def _in_one_piece(stream: Stream) -> Stream:
+    """One object, such as a harness's log, may be far longer than a row. Spaces show where it ends."""
+    is_object = stream.head[:100].lstrip().startswith(b"{")
+    return stream._replace(chunks=iter([b"".join([*stream.chunks, b"   "])])) if is_object else stream
 
 
 def _is_lines(stream: Stream, columns: Collection[str]) -> bool:
@@ -186,3 +196,13 @@ def _is_header(cells: list[str], known: Collection[str]) -> bool:
 
 def _ragged(record: Record, cells: int, width: int) -> InputError:
     return record.error(f"found {cells} cells, expected {width}; is a {record.delimiter!r} unquoted?")
+
+
+def check_is_no_summary(record: Record, id_key: str | None) -> None:
+    """A spreadsheet's row of totals would count as one more result. Its label comes first, or is its id."""
+    row = record.value
+    for label in (next(iter(row.values()), None), row.get(id_key)):
+        if type(label) is str and _SUMMARY(label):
+            raise record.error(
+                f"found a {shown(label)} row, expected only rows of results; remove the summary row"
+            )

@@ -15,8 +15,7 @@ from ..options import ITEM_FIELDS, Options
 from ..shapes import Pairs, parser
 from ..suite_file import SuiteFile
 from .benchmark import read_benchmark_file
-from .corpus.listing import list_corpus
-from .file_kinds import is_about_the_data, is_data, is_source
+from .folders import data_files, grouped
 from .item_fields import Wanted
 from .streams import open_stream
 
@@ -82,22 +81,19 @@ def _in_suite_file(path: str) -> list[_Named]:
 
 def _read_one(named: _Named, options: Options) -> Benchmark:
     paths = list(dict.fromkeys(chain.from_iterable(map(_files_of, named.paths))))
-    for output in filter(None, (options.output, options.write_plan, options.write_item_scores)):
+    for output in options.outputs():
         if os.path.realpath(output) in map(os.path.realpath, paths):
             raise InputError(f"{output} is an input of this run, and would be overwritten")
-    parts = [read_benchmark_file(path, named.name, named.wanted, named.filter) for path in paths]
-    benchmark = _joined(parts, short_names(paths, os.path.basename))
+    groups = grouped(paths)
+    parts = [read_benchmark_file(files, named.name, named.wanted, named.filter) for files in groups]
+    benchmark = _joined(parts, short_names([files[0] for files in groups], os.path.basename))
     return benchmark._replace(items=[item._replace(own_id=item.id) for item in benchmark.items])
 
 
 def _files_of(path: str) -> list[str]:
     if not os.path.isdir(path):
         return [path]
-    listing = list_corpus([path])
-    for name, reason in listing.skipped:
-        raise InputError(f"{name}: {reason}")
-    names = (file.name for file in listing.files)
-    files = [name for name in names if is_data(name) and not is_source(name) and not is_about_the_data(name)]
+    files = data_files(path)
     training = [name for name in files if _TRAINING_SPLIT(os.path.relpath(name, path))]
     if not files or 0 < len(training) < len(files):
         found = f"the training split {training[0]} beside other files" if files else "no file of items"
@@ -120,4 +116,4 @@ def _joined(parts: list[Benchmark], prefixes: list[str]) -> Benchmark:
         ]
     canaries = {canary.id: canary for part in parts for canary in part.canaries}
     files = [file for part in parts for file in part.files]
-    return Benchmark(items, files, list(canaries.values()), any(part.has_results for part in parts))
+    return Benchmark(items, files, list(canaries.values()), [log for part in parts for log in part.logs])

@@ -1,13 +1,13 @@
 """What is said and drawn about a judge."""
 
 from collections.abc import Sequence
-from typing import get_args
+from typing import Literal, get_args
 
 from ..errors import counted
-from ..report.types.judge import JudgeAudit, JudgeRow, LengthChart, PassedKey
+from ..report.types.judge import ONLY_GRADES, JudgeAudit, JudgeRow, LengthChart, PassedKey
 from .html_text import Markup, joined, tag
 from .parts import Check, Result, Section, Table, not_asked
-from .plain import NO_FIGURE, Name, decimal, estimate, percent, sentence, whole
+from .plain import NO_FIGURE, Name, decimal, estimate, p_value, percent, sentence, whole
 from .plot import (
     BOTTOM,
     LEFT,
@@ -28,6 +28,11 @@ from .plot import (
 _POSITION = "Judge position bias"
 _LENGTH = "Judge length bias"
 _OUTCOMES = {True: Result.NOTHING_FOUND, False: Result.FOUND, None: Result.UNDECIDED}
+_COUNTS: dict[PassedKey, Literal["totalPositionTests", "verbositySampleCount"]] = {
+    "positionBiasPassed": "totalPositionTests",
+    "verbosityBiasPassed": "verbositySampleCount",
+}
+_FEW = 20
 _BASES = {"length": "length", "difference": "length difference", "candidateLength": "own length"}
 
 _WINNERS = ("A", "Tie", "B")
@@ -43,8 +48,14 @@ def judge_section(judge: JudgeAudit | None) -> Section:
         _check(_POSITION, judge, "positionBiasPassed", judge["positionReason"], _position(judge)),
         _check(_LENGTH, judge, "verbosityBiasPassed", judge["verbosityReason"], _length(judge)),
     ]
+    if judge["positionReason"] == ONLY_GRADES:
+        checks[0] = Check(_POSITION, Result.INAPPLICABLE, "The log grades single answers.")
     levels: dict[str, Sequence[JudgeRow]] = {"By judge": judge["byJudge"], "By model": judge["byModel"]}
     tables = [_groups(caption, rows) for caption, rows in levels.items() if len(rows) > 1]
+    if logs := [
+        [Name(log["file"]), log["format"].replace("_", " "), whole(log["records"])] for log in judge["logs"]
+    ]:
+        tables.append(Table("Logs", ["File", "Format", "Records"], logs, 2))
     return Section("judgeAudit", "Judge", checks, _facts(judge), tables)
 
 
@@ -53,7 +64,10 @@ def _check(title: str, judge: JudgeAudit, flag: PassedKey, reason: str | None, f
     failing = sum(row[flag] is False for row in judge["byModel"])
     total = len(judge["byModel"])
     groups = f"fails in {failing:,} of {total:,} groups" if failing and total > 1 else ""
-    clauses = filter(None, [*figures, groups, reason])
+    is_thin = judge[flag] and judge[_COUNTS[flag]] < _FEW
+    clauses = filter(
+        None, [*figures, groups, reason, "so few records can show only a gross bias" if is_thin else ""]
+    )
     return Check(title, _OUTCOMES[judge[flag]], " ".join(map(sentence, clauses)))
 
 
@@ -64,9 +78,18 @@ def _position(judge: JudgeAudit) -> list[str]:
         flips = f"{judge['inconsistentPositionCount']:,} of {counted(pairs, 'pair')}"
         clauses.append(f"the verdict changes with the order in {flips}: {rate}")
     if "lean" in judge["failedChecks"]:
-        lean = min(judge["leanTests"], key=lambda test: test["adjustedPValue"] or 0)
-        clauses.append(f"it leans to the answer shown {lean['toward']}")
+        clauses.append(f"it leans to the answer shown {_lean(judge)}")
     return clauses
+
+
+def _lean(row: JudgeRow) -> str:
+    """The position that the strongest test favours."""
+    lean = min(
+        row["leanTests"], key=lambda test: (test["adjustedPValue"] or 0, test["pValue"] or 0), default=None
+    )
+    if not lean:
+        return NO_FIGURE
+    return f"{lean['toward'] or 'neither'} (p = {p_value(lean['adjustedPValue'])})"
 
 
 def _length(judge: JudgeAudit) -> list[str]:
@@ -107,14 +130,22 @@ def _groups(caption: str, rows: Sequence[JudgeRow]) -> Table:
     cells = [
         [
             Name(row["name"]),
-            *(_OUTCOMES[row[flag]].value for flag in flags),
+            (Result.INAPPLICABLE if row["positionReason"] == ONLY_GRADES else _OUTCOMES[row[flags[0]]]).value,
+            _OUTCOMES[row[flags[1]]].value,
+            _lean(row),
             whole(row["records"]),
             percent(row["positionInconsistencyRate"]),
+            percent(fit["longerWinRate"] if (fit := row["lengthPreference"]) else None),
             NO_FIGURE if (pearson := row["verbosityScoreCorrelation"]) is None else f"{pearson:.2f}",
         ]
         for row in worst_first
     ]
-    return Table(caption, ["Group", "Position", "Length", "Records", "Inconsistent", "Pearson r"], cells, 3)
+    return Table(
+        caption,
+        ["Group", "Position", "Length", "Lean", "Records", "Inconsistent", "Longer wins", "Pearson r"],
+        cells,
+        4,
+    )
 
 
 def judge_charts(judge: JudgeAudit) -> list[Markup]:

@@ -8,7 +8,7 @@ from typing import get_args
 from ..errors import counted
 from ..report.types import Report
 from ..report.types.leaks import LeakCode, State, Summary
-from ..report.types.model import ScoreGroup, ScoreImpact
+from ..report.types.model import BenchmarkImpact, ImpactFigures, ScoreGroup, ScoreImpact
 from .html_text import Markup, tag
 from .parts import Check, Result, Section, Table, not_asked
 from .plain import Name, between, decimal, estimate, percent, sentence, whole
@@ -116,7 +116,7 @@ def _overlap_facts(report: Report, summary: Summary) -> list[tuple[str, str]]:
     return facts
 
 
-def score_format(impact: ScoreImpact) -> Callable[[float | None], str]:
+def score_format(impact: ImpactFigures) -> Callable[[float | None], str]:
     """Only right-or-wrong scores are known to be shares."""
     return percent if impact["intervalMethod"] == "wilson" else decimal
 
@@ -132,6 +132,8 @@ def impact_section(report: Report) -> Section:
         if (group := groups[key])["count"] or key in ("clean", "leaked")
     ]
     overall = f"{show(impact['score'])} on {counted(groups['all']['count'], 'item')}"
+    if unscored := impact.get("unscoredItems"):
+        overall += f"; {unscored:,} more have no score"
     if impact["cleanScore"] is None:
         check = Check(_IMPACT, Result.UNDECIDED, f"{overall}. {sentence(impact['reason'] or '')}")
     else:
@@ -140,20 +142,47 @@ def impact_section(report: Report) -> Section:
         check = Check(_IMPACT, Result.MEASURED, headline)
         if _partly_read(report):
             check = Check(_IMPACT, Result.UNDECIDED, f"{headline} {_PARTLY_READ}")
-    facts = [("Inflation", _inflation(impact))]
+    facts = _differences(impact)
     if count := impact["backgroundCountedAsClean"]:
         facts.append(("Counted as not found", counted(count, "background item")))
-    table = Table("Score by state", ["Items", "Count", "Score", "95% interval"], rows)
-    return Section("scoreImpact", _IMPACT, [check], facts, [table])
+    sources = impact.get("sources") or [impact["source"]]
+    metrics = dict.fromkeys(source["columns"].get("score", "") for source in sources)
+    files = sources[0]["file"] if len(sources) == 1 else counted(len(sources), "file")
+    facts += [("Metric", Name(", ".join(metrics))), ("Scores from", Name(files))]
+    tables = [Table("Score by state", ["Items", "Count", "Score", "95% interval"], rows)]
+    if len(benchmarks := impact.get("benchmarks", [])) > 1:
+        head = ["Benchmark", "Scored items", "All", "Not found", "Leaked"]
+        scored_first = sorted(benchmarks, key=lambda row: row["score"] is None)
+        tables.insert(0, Table("Score by benchmark", head, list(map(_benchmark_row, scored_first))))
+    return Section("scoreImpact", _IMPACT, [check], facts, tables)
 
 
-def _inflation(impact: ScoreImpact) -> str:
+def _benchmark_row(row: BenchmarkImpact) -> list[str]:
+    count = row["groups"]["all"]["count"]
+    scores = map(score_format(row), (row["score"], row["cleanScore"], row["leakedScore"]))
+    return [Name(row["name"]), f"{count:,} of {count + row['unscoredItems']:,}", *scores]
+
+
+def _differences(impact: ScoreImpact) -> list[tuple[str, str]]:
+    """Each names the two scores that it compares."""
+    show, clean, leaked, inflation = (
+        score_format(impact),
+        impact["cleanScore"],
+        impact["leakedScore"],
+        impact["inflation"],
+    )
     reason = f"; {impact['reason']}" if impact["reason"] else ""
-    if impact["inflation"] is None:
-        return "unknown" + reason
-    scale, unit = (100, "percentage points") if score_format(impact) is percent else (1, "score units")
-    size = estimate(impact["inflation"], impact["inflationInterval"], lambda value: decimal(scale * value))
-    return f"{size}, in {unit}, with suspect and unassessed items left out{reason}"
+    if inflation is None or clean is None:
+        return [("Inflation", "unknown" + reason)]
+    scale, unit = (100, "percentage points") if show is percent else (1, "score units")
+    size = estimate(inflation, impact["inflationInterval"], lambda value: decimal(scale * value))
+    less = f"minus {show(clean)} on those not found"
+    together = f"{show(round(clean + inflation, 12))} on leaked and not-found items together"
+    facts = [("Inflation", f"{size} {unit}: {together}, {less}{reason}")]
+    if leaked is not None:
+        gap = decimal(scale * (leaked - clean))
+        facts.append(("Gap", f"{gap} {unit}: {show(leaked)} on leaked items, {less}"))
+    return facts
 
 
 def containment_chart(report: Report) -> list[Markup]:

@@ -73,15 +73,15 @@ class _Draft:
         findings = self._first(content.findings, self.room.issues, "finding")
         gaps = self._first(content.gaps, self.room.issues, "gap")
         yield from _part(FINDINGS, [self._entry(issue) for issue in findings])
-        absent = [f"- {content.absent}"] if content.absent else []
-        yield from _part(GAPS, [*map(self._entry, gaps), *absent])
+        yield from _part(GAPS, [*map(self._entry, gaps)])
         yield from _part(NEXT, self._steps(findings + gaps))
         yield from self._matches(groups)
         for section in self._first(content.sections, self.room.sections, "detailed section"):
             yield from self._section(section)
         yield from _part(NOTES, [*map(self._entry, self._first(report["notes"], self.room.notes, "note"))])
+        absent = [f"- {content.absent}"] if content.absent else []
         scope = f"- Scope: {self._text(report['scope'])}"
-        yield from _part(PROVENANCE, [scope, *self._facts(content.provenance)])
+        yield from _part(PROVENANCE, [scope, *absent, *self._facts(content.provenance)])
         omitted = ", ".join(counted(count, noun) for noun, count in self.left_out.items() if count)
         yield (f"Left out here: {omitted}. " if omitted else "") + (
             "Totals are exact, and … marks cut text. `--output FILE` saves the full report, and "
@@ -100,7 +100,9 @@ class _Draft:
     def _overview(self, content: Outline) -> str:
         results = {each: each.value for each in Result} | {Result.FOUND: f"**{Result.FOUND.value}**"}
         rows = [
-            [title, results[outcome], self._text(headline)] for title, outcome, headline in content.checks
+            [title, results[outcome], self._text(headline)]
+            for title, outcome, headline in content.checks
+            if outcome is not Result.ABSENT
         ]
         return _table(["Check", "Result", "Detail"], rows, 3)
 

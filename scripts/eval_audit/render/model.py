@@ -78,6 +78,11 @@ def _facts(model: ModelAudit) -> list[tuple[str, str]]:
         facts.append(("Level", level))
     if model["freshSet"]:
         facts.append(("The fresh-set test assumes", model["freshSet"]["assumption"]))
+        texts = model["freshSet"].get("textDifference")
+        told = texts and (
+            f"{'tell' if texts['differs'] else 'do not tell'} the sets apart, p = {p_value(texts['pValue'])}"
+        )
+        facts.append(("The texts alone", told or "were not compared"))
     if ordering := model["ordering"]:
         facts.append(("The ordering test assumes", ordering["assumption"]))
         control = ordering["control"]
@@ -86,7 +91,17 @@ def _facts(model: ModelAudit) -> list[tuple[str, str]]:
 
 
 def _tables(model: ModelAudit) -> list[Table]:
-    head = ["Test", "Result", "Gap", "95% interval", "Detectable gap", "AUC", "Adjusted p"]
+    head = [
+        "Test",
+        "Result",
+        "Benchmark",
+        "Fresh set",
+        "Gap",
+        "95% interval",
+        "Detectable gap",
+        "AUC",
+        "Adjusted p",
+    ]
     tables = [Table("Tests", head, [_test_row(model, test) for test in model["tests"]], 2)]
     files = model["ordering"]["files"] if model["ordering"] else []
     if len(files) > 1:
@@ -104,6 +119,8 @@ def _test_row(model: ModelAudit, test: TestResult) -> list[str]:
     return [
         TESTS[test["test"]],
         _OUTCOMES[test["outcome"]].value,
+        decimal(compared and compared["benchmarkMean"]),
+        decimal(compared and compared["freshMean"]),
         decimal(figures and figures["gap"]),
         between(compared and compared["gapInterval"], decimal),
         decimal(figures and figures["minimumDetectableGap"]),
@@ -155,7 +172,8 @@ def _roc(name: str, figures: ChartedGap) -> Markup:
         *legend((name, "series leaked"), ("Chance", "guide")),
     ]
     caption = f"How well it tells single items apart: AUC {figures['auc']:.2f}."
-    if (caught := figures["tprAt5PercentFpr"]) is not None:
+    if figures["tprAt5PercentFpr"] is not None:
+        caught = max(tpr for fpr, tpr in zip(figures["roc"]["fpr"], figures["roc"]["tpr"]) if fpr <= 0.05)
         caption += f" At 5% false positives it flags {percent(caught)} of the benchmark."
     return figure("ROC curve", caption, marks)
 

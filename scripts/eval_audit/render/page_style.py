@@ -33,7 +33,7 @@ summary { cursor: pointer; font-size: .85rem; padding: .15rem 0; }
 .review, .found, .finding, .leaked { --hue: var(--red); --fill: var(--red); }
 .undecided, .gap, .suspect { --hue: var(--amber); --fill: var(--yellow); }
 .pass, .nothing_found, .clean { --hue: var(--blue); --fill: var(--blue); }
-.absent, .note, .background, .unassessed { --hue: var(--soft); --fill: var(--grey); }
+.absent, .inapplicable, .note, .background, .unassessed { --hue: var(--soft); --fill: var(--grey); }
 .measured, .all { --hue: var(--ink); --fill: var(--ink); }
 
 .verdict { margin: 0 0 .6rem; padding: .75rem 1rem; background: var(--panel);

@@ -11,6 +11,7 @@ class Result(Enum):
     ABSENT = "Not assessed"
     NOTHING_FOUND = "Nothing found"
     MEASURED = "Measured"
+    INAPPLICABLE = "Does not apply"
 
 
 class Check(NamedTuple):

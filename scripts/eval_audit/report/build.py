@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from .types import Issue, Note, Report
     from .types.judge import JudgeAudit
     from .types.leaks import LeakSections
-    from .types.model import ModelAudit, ScoreImpact
+    from .types.model import ModelAudit
 
 
 FORMAT_VERSION: Literal[1] = 1
@@ -34,7 +34,6 @@ def build_report(
     leaks: LeakSections,
     judge: JudgeAudit | None,
     model: ModelAudit | None,
-    impact: ScoreImpact | None,
 ) -> Report:
     settings = given.settings
     issues, notes = findings_of(leaks, judge, model)
@@ -60,7 +59,7 @@ def build_report(
         },
         "canaryProvided": bool(benchmark.canaries),
         "canaryProtectionVerified": None,
-        "scoreImpact": impact,
+        "scoreImpact": None,
         "judgeAudit": judge,
         "modelAudit": model,
         **leaks,
@@ -72,7 +71,9 @@ def _title(options: Options) -> str:
         return stem(options.suite)
     if len(options.benchmark or ()) > 1:
         return counted(len(options.benchmark or ()), "benchmark")
-    named = options.benchmark or options.judge_log or options.ordering or [options.scores or "audit"]
+    if not options.benchmark and len(options.judge_log or ()) > 1:
+        return counted(len(options.judge_log or ()), "judge log")
+    named = options.benchmark or options.judge_log or options.ordering or options.scores or ["audit"]
     return os.path.basename(os.path.normpath(named[0]))
 
 

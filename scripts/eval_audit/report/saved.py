@@ -14,6 +14,7 @@ from ..read.streams import open_stream
 from ..shapes import mismatch, parser
 from .build import FORMAT_VERSION, findings_of
 from .types import Report
+from .types.judge import ONLY_GRADES
 
 _EXPECTED = "a report that --output saved"
 _DAMAGED = "the report is damaged: {}; run the audit again"
@@ -105,7 +106,9 @@ def _check_verdict(report: Report) -> None:
     passed = {
         "the score without leaks": not impact or impact["cleanScore"] is not None,
         "memorisation": all(part["outcome"] == "not_detected" for part in parts if part),
-        "judge position bias": not judge or judge["positionBiasPassed"],
+        "judge position bias": not judge
+        or judge["positionBiasPassed"]
+        or judge["positionReason"] == ONLY_GRADES,
         "judge length bias": not judge or judge["verbosityBiasPassed"],
     }
     for check in () if issues else passed:

@@ -62,7 +62,7 @@ def _by_kind(groups: list[Group]) -> dict[tuple[Basis, LengthUnit], list[Group]]
     for group in groups:
         if group.sized:
             basis: Basis = "difference" if group.key.pairwise else "length"
-            kinds.setdefault((basis, "tokens" if group.has_own_rows else "characters"), []).append(group)
+            kinds.setdefault((basis, group.unit), []).append(group)
     return dict(sorted(kinds.items(), key=lambda kind: -sum(len(group.sized) for group in kind[1])))
 
 

@@ -1,12 +1,18 @@
 """A judge's records, grouped as the measures need them."""
 
+from __future__ import annotations
+
 import math
 from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from ...evidence.judge import TIE, GroupKey, Judged
+
+if TYPE_CHECKING:
+    from ...report.types.judge import LengthUnit
+
 
 _T = TypeVar("_T")
 
@@ -37,8 +43,14 @@ class Group:
         self.ties = self.verdicts.count(TIE) if key.pairwise else 0
 
     @property
-    def has_own_rows(self) -> bool:
+    def has_audit_keys(self) -> bool:
         return self.key.format in ("audit_file", "rows")
+
+    @property
+    def unit(self) -> LengthUnit:
+        if self.key.format == "length_columns":
+            return "the log's unit"
+        return "tokens" if self.has_audit_keys else "characters"
 
 
 def _mean_verdicts(records: list[Judged]) -> list[float]:

@@ -53,7 +53,7 @@ def count_records(groups: list[Group]) -> RecordCounts:
         "repeatedRecords": sum(group.repeats for group in groups),
         "errorAnswers": sum(len(group.error_ids) for group in groups),
         "unknownLengths": sum(
-            len(group.usable) - len(group.sized) for group in groups if not group.has_own_rows
+            len(group.usable) - len(group.sized) for group in groups if not group.has_audit_keys
         ),
         "verdicts": sum(group.verdict_count for group in groups),
         "unparsedVerdicts": sum(group.unparsed.total() for group in groups),

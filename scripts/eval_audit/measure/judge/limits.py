@@ -6,21 +6,25 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from ...audit_file import JudgeLimits
-from ..stats import adjusted_p, holm
+from ...errors import counted
+from ...shapes import Interval
+from ..stats import Z_95, adjusted_p, holm
 from .correlation import UNLIMITED_BASIS
+from .health import FEWEST_RECORDS
 
 if TYPE_CHECKING:
     from ...report.types.judge import Correlation, FailedCheck, JudgeFigures, PassedKey, PValues, ReasonKey
 
 
-# To pass, the length fit must rule out a preference this strong, and have seen each model be the longer.
-STRONG_PREFERENCE = 0.75
+# To pass, the length fit must have seen each model be the longer.
 FEWEST_ON_RARER_SIDE = 5
 # Each bias's keys in a result.
 BIAS_KEYS: dict[str, tuple[PassedKey, ReasonKey]] = {
     "position": ("positionBiasPassed", "positionReason"),
     "length": ("verbosityBiasPassed", "verbosityReason"),
 }
+_ONE_SIDED = 1.645 / Z_95
+_FOR_NO_LIMIT = 0.1  # twice a limit of 0 could never be ruled out
 _UNSETTLED = "above the limit, but within chance for this many groups"
 
 _Result = tuple[list["FailedCheck"], str | None]
@@ -46,7 +50,7 @@ def adjust_p_values(levels: list[list[JudgeFigures]]) -> None:
                 test["adjustedPValue"] = min(distinct * adjusted, adjusted_p(test))
 
 
-def position_result(row: JudgeFigures, limits: JudgeLimits, whole_judge: bool) -> _Result:
+def position_result(row: JudgeFigures, limits: JudgeLimits, whole_judge: bool, is_log: bool) -> _Result:
     """The checks that fail, and why the evidence cannot pass, if it cannot.
 
     A whole judge is held to the limit itself; one of its many models must be significantly over it.
@@ -56,13 +60,13 @@ def position_result(row: JudgeFigures, limits: JudgeLimits, whole_judge: bool) -
     if rate is None:
         return failed, "no pair has a usable verdict in both orders"
     if rate <= limits["maxAllowedPositionInconsistency"]:
-        return failed, None
+        return failed, thin_for_position(row, limits) if is_log else None
     if whole_judge or _significant(limits, row["overLimitTest"]):
         return [*failed, "inconsistency"], None
     return failed, f"the inconsistency rate is {_UNSETTLED}"
 
 
-def length_result(row: JudgeFigures, limits: JudgeLimits, whole_judge: bool) -> _Result:
+def length_result(row: JudgeFigures, limits: JudgeLimits, whole_judge: bool, is_log: bool) -> _Result:
     """As `position_result`, for length."""
     failed: list[FailedCheck] = []
     correlations, fit = _limited_correlations(row), row["lengthPreference"]
@@ -76,14 +80,45 @@ def length_result(row: JudgeFigures, limits: JudgeLimits, whole_judge: bool) -> 
             reason = (
                 "one model is the longer in nearly every pair, so length and quality cannot be told apart"
             )
-        elif interval[1] > max(STRONG_PREFERENCE, limits["maxAllowedLongerWinRate"]):
-            reason = "there are too few pairs to rule out a strong preference for the longer answer"
+        elif _reach(interval) > (twice := 2 * limits["maxAllowedLongerWinRate"] - 1 or _FOR_NO_LIMIT):
+            reason = (
+                f"there are too few pairs to show the longer answer winning {0.5 + twice:.0%} of the time"
+            )
+    reason = reason or (thin_for_length(row, limits) if is_log else None)
     over = over_limit(correlations, limits["maxAllowedVerbosityCorrelation"])
     if over and (whole_judge or _significant(limits, *over)):
         failed.append("correlation")
     elif over:
         reason = f"the correlation is {_UNSETTLED}"
     return failed, reason
+
+
+def _reach(interval: Interval) -> float:
+    """The lead over an even win rate that the data rule out, or could have. Only a lead fails: one side."""
+    return min(interval[1] - 0.5, _ONE_SIDED * (interval[1] - interval[0]) / 2)
+
+
+def thin_for_position(row: JudgeFigures, limits: JudgeLimits) -> str | None:
+    """Why a rate within the limit says little: the data leave twice the limit open."""
+    pairs, interval = row["totalPositionTests"], row["positionInconsistencyInterval"]
+    twice = 2 * limits["maxAllowedPositionInconsistency"] or _FOR_NO_LIMIT
+    if interval and (interval[1] > twice or pairs < FEWEST_RECORDS):
+        return f"with {counted(pairs, 'pair')}, the inconsistency rate could be as high as {interval[1]:.0%}"
+    return None
+
+
+def thin_for_length(row: JudgeFigures, limits: JudgeLimits) -> str | None:
+    """The same for a correlation, which is doubled on Fisher's scale, since it cannot pass 1."""
+    limit = limits["maxAllowedVerbosityCorrelation"]
+    twice = 2 * limit / (1 + limit**2) or _FOR_NO_LIMIT
+    for found in _limited_correlations(row)[:1]:
+        if (interval := found["pearsonInterval"]) and (
+            interval[1] > twice or found["count"] < FEWEST_RECORDS
+        ):
+            return (
+                f"with {counted(found['count'], 'answer')}, Pearson's r could be as high as {interval[1]:.2f}"
+            )
+    return None
 
 
 def _significant(limits: JudgeLimits, *tests: PValues | None) -> bool:

@@ -29,7 +29,7 @@ def measure_position(groups: list[Group], limit: float) -> PositionFigures:
         leans.append(_flip_lean("wonBoth", first_both, second_both))
     if first_once or second_once:
         leans.append(_flip_lean("allFlips", first_both + first_once, second_both + second_once))
-    shown_first, shown_second = _scores_by_order([group for group in paired if not group.has_own_rows])
+    shown_first, shown_second = _scores_by_order([group for group in paired if not group.has_audit_keys])
     leans += _order_lean(shown_first, shown_second)
     for (standard, swapped), count in counts.items():
         shown_second += [standard] * count

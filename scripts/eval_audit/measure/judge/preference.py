@@ -66,7 +66,7 @@ def measure_preference(groups: list[Group], strata: Strata) -> LengthPreference:
         fit, p_value = _estimates(usable), _permutation_p(usable, variance)
     verdicts, agreeing, labels = (rate(sum(wins), len(wins)) for wins in _longer_won(groups))
     return {
-        "lengthUnit": "characters",
+        "lengthUnit": groups[0].unit,
         "pairs": pairs,
         "pairsOnRarerSide": sum(stratum.rarer_side for stratum in usable),
         "medianDifference": usable[0].median_difference if len(usable) == 1 else None,

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, cast
 
 from ...audit_file import JudgeLimits, Settings
 from ...evidence.judge import Judged, Judgements
+from ...report.types.judge import ONLY_GRADES
 from ...shapes import keys_of
 from .correlation import length_chart, measure_correlations
 from .groups import Group, joined, name_of
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 
 
 _MOST_LABELS = 10
+_MOST_BATTLE_ROWS = 100
 
 
 def judge_audit(records: Judgements, logs: list[JudgeLog], settings: Settings) -> JudgeAudit:
@@ -41,8 +43,13 @@ def judge_audit(records: Judgements, logs: list[JudgeLog], settings: Settings) -
     for group in groups:
         judges[group.key.judge].append(group)
     by_judge = list(judges.values()) if len(judges) > 1 else []
-    names_models = any(not group.has_own_rows or group.key.models for group in groups)
-    by_model = [[group] for group in groups] if names_models else []
+    names_models = any(not group.has_audit_keys or group.key.models for group in groups)
+    # An arena has thousands of pairs of models, most with a few votes. All count in the pooled figures.
+    battles = sorted(
+        (one for one in groups if one.key.format == "arena_battles"), key=lambda one: -len(one.records)
+    )
+    unlisted = set(battles[_MOST_BATTLE_ROWS:])
+    by_model = [[group] for group in groups if group not in unlisted] if names_models else []
     levels = [[groups], by_judge, by_model]
 
     strata: Strata = {}
@@ -58,7 +65,11 @@ def judge_audit(records: Judgements, logs: list[JudgeLog], settings: Settings) -
     def result(members: list[Group]) -> JudgeResult:
         whole_judge = not members or len(members) >= len(judges[members[0].key.judge])
         spoilt = [(group, cause) for group in members for cause in causes[group]]
-        return _result(measured[tuple(members)], limits, whole_judge, spoilt)
+        is_log = any(group.key.format != "audit_file" for group in members)
+        found = _result(measured[tuple(members)], limits, whole_judge, is_log, spoilt)
+        if is_log and not any(group.key.pairwise for group in members):
+            found["positionReason"] = ONLY_GRADES
+        return found
 
     judge_rows: list[JudgeRow] = [
         {"judgeModel": judge, "name": name_of(judge), **result(members)}
@@ -107,7 +118,7 @@ def _figures(groups: list[Group], limits: JudgeLimits, strata: Strata) -> JudgeF
         **count_records(groups),
         "winRate": rate(*_total_score(paired)),
         "meanScore": grade_sum / grades if grades else None,
-        "accuracy": _accuracy([group for group in paired if not group.has_own_rows]),
+        "accuracy": _accuracy([group for group in paired if not group.has_audit_keys]),
         "lengthCorrelations": correlations,
         "lengthPreference": preference,
         **measure_position(groups, limits["maxAllowedPositionInconsistency"]),
@@ -132,14 +143,18 @@ def _right(records: list[Judged]) -> Rate | None:
 
 
 def _result(
-    figures: JudgeFigures, limits: JudgeLimits, whole_judge: bool, defects: list[tuple[Group, Cause]]
+    figures: JudgeFigures,
+    limits: JudgeLimits,
+    whole_judge: bool,
+    is_log: bool,
+    defects: list[tuple[Group, Cause]],
 ) -> JudgeResult:
-    position, position_reason = position_result(figures, limits, whole_judge)
-    length, length_reason = length_result(figures, limits, whole_judge)
+    position, position_reason = position_result(figures, limits, whole_judge, is_log)
+    length, length_reason = length_result(figures, limits, whole_judge, is_log)
     for group, cause in defects:
         if group.key.pairwise and cause != "unknownLengths":
             position_reason = DEFECTIVE
-        if not (group.key.pairwise and group.has_own_rows):
+        if not (group.key.pairwise and group.has_audit_keys):
             length_reason = DEFECTIVE
     return {
         "failedChecks": position + length,
@@ -156,6 +171,6 @@ def _carried_up(pooled: JudgeResult, judge_rows: list[JudgeRow], model_rows: lis
     for flag, reason in BIAS_KEYS.values():
         if any(row[flag] is False for row in (*judge_rows, *model_rows)):
             pooled[flag], pooled[reason] = False, None
-        elif pooled[flag] and any(row[flag] is None for row in judge_rows):
+        elif pooled[flag] and any(row[flag] is None and row[reason] != ONLY_GRADES for row in judge_rows):
             pooled[flag], pooled[reason] = None, "it could not be assessed for every judge"
     return pooled

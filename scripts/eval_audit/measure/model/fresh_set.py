@@ -8,6 +8,7 @@ from ...report.types.model import (
     DECIDING,
     SCORE_NAMES,
     ChartedGap,
+    DecidingScore,
     FreshSet,
     GapFigures,
     Gaps,
@@ -17,6 +18,7 @@ from ...report.types.model import (
 )
 from .item_scores import SHOWN_FRACTIONS, Scores, min_k_name
 from .separation import FEWEST_FOR_THRESHOLD, auc, histogram, roc_curve, share_caught
+from .text_difference import text_difference
 from .two_sample import GapTest, gap_test
 from .verdict import Trial, overall, undecided
 
@@ -24,6 +26,7 @@ ASSUMPTION = (
     "The fresh set is like the benchmark in source, difficulty, length and format, and was scored the same "
     "way. A harder one raises false alarms, and an easier one hides a leak."
 )
+_ADJUSTED: tuple[DecidingScore, ...] = ("controlAdjusted", "referenceAdjusted")
 
 
 class Comparison(NamedTuple):
@@ -45,25 +48,53 @@ class FreshSetTest:
             twin = next((n for n in self.comparisons if (scores[0][n], scores[1][n]) == pair), None)
             self.comparisons[name] = self.comparisons[twin] if twin else _compare(*pair, seed)
         self.reference = _compare(sets[0].reference, sets[1].reference, seed).test
+        texts = [list(filter(None, results.text)) for results in sets]
+        self.texts = text_difference(texts[0], texts[1], seed) if all(texts) else None
         self.deciding = [name for name in DECIDING if name in self.comparisons]
 
     def trials(self) -> dict[TestName, Trial]:
         tests = {name: self.comparisons[name].test for name in self.deciding}
-        return {name: Trial(test.deciding_p_value, test.floor) for name, test in tests.items() if test}
+        return {
+            name: Trial(test.deciding_p_value, test.floor, test.welch.detectable_effect)
+            for name, test in tests.items()
+            if test
+        }
 
     def outcomes(self, decided: Mapping[TestName, TestResult], alpha: float) -> list[TestResult]:
         rows = {name: decided.get(name) or undecided(name, self._why_not(name)) for name in self.deciding}
-        adjusted = rows.get("referenceAdjusted")
-        unmatched = self.reference is not None and self.reference.deciding_p_value <= alpha
-        if unmatched and adjusted and adjusted["outcome"] != "evidence":
-            reason = (
+        adjusted = [rows[name] for name in _ADJUSTED if name in rows]
+        if all(row["outcome"] != "evidence" for row in adjusted):
+            for name, row in rows.items():
+                if name not in _ADJUSTED and row["outcome"] and (doubt := self._doubt(row, alpha)):
+                    row["outcome"], row["reason"] = None, doubt
+        return list(rows.values())
+
+    def _doubt(self, row: TestResult, alpha: float) -> str | None:
+        """Why the outcome of a plain gap cannot stand, where no gap is left after another model's."""
+        if self.texts and self.texts["differs"]:
+            return (
+                f"the texts alone tell the sets apart (p = {self.texts['pValue']:.2g}: "
+                f"{self.texts['benchmarkShare']:.0%} of the benchmark's and "
+                f"{self.texts['freshShare']:.0%} of the "
+                f"fresh ones {self.texts['feature']}), so only a gap that "
+                "survives a reference model is evidence"
+            )
+        is_harder = (
+            "referenceAdjusted" in self.deciding
+            and self.reference
+            and self.reference.deciding_p_value <= alpha
+        )
+        if row["outcome"] == "evidence" and is_harder:
+            return (
                 "the reference model also does better on the benchmark, and no gap shows once it is "
                 "subtracted: the fresh set is harder, or the reference saw the benchmark too"
             )
-            for row in rows.values():
-                if row["outcome"] == "evidence":
-                    row["outcome"], row["reason"] = None, reason
-        return list(rows.values())
+        if row["outcome"] == "evidence" and row["test"] == "score" and "controlAdjusted" in self.deciding:
+            return (
+                "the gap is not significantly larger than the control model's: the fresh set may be harder, "
+                "or the control saw the benchmark too"
+            )
+        return None
 
     def section(self, outcomes: list[TestResult], level: float) -> FreshSet:
         figures = {name: _figures(self.comparisons.get(name), level) for name in SCORE_NAMES}
@@ -74,6 +105,7 @@ class FreshSetTest:
             "benchmarkCount": len(self.sets[0].ids),
             "freshCount": len(self.sets[1].ids),
             "referenceGapPValue": self.reference.deciding_p_value if self.reference else None,
+            "textDifference": self.texts,
             "reasons": {name: self._why_not(name) for name in SCORE_NAMES if figures[name] is None},
             "inOneSetOnly": [n for n in DECIDING if (n in self.scores[0]) != (n in self.scores[1])],
             **cast(Gaps, figures),

@@ -1,38 +1,55 @@
 """What the score would be without the leaked items."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from typing import get_args
 
-from ...report.types.leaks import State
-from ...report.types.model import MeanScore, ResultSource, ScoreGroup, ScoreImpact
+from ...evidence.model import ItemScores
+from ...report.types.leaks import AuditedSample, State
+from ...report.types.model import ImpactFigures, MeanScore, ScoreGroup, ScoreImpact
 from ...shapes import Interval
 from ..stats import wilson_interval
 from .two_sample import mean_and_variance, t_critical, welch
 
 
-def score_impact(scores: dict[str, float], states: dict[str, State], source: ResultSource) -> ScoreImpact:
+def score_impact(scores: ItemScores, samples: Sequence[AuditedSample]) -> ScoreImpact:
+    """For all items together, and for each benchmark's. Items without a score have no part in it."""
+    by_benchmark: dict[str, list[tuple[State, float | None]]] = defaultdict(list)
+    for at, sample in enumerate(samples):
+        by_benchmark[sample.get("benchmark", "")].append((sample["state"], scores.by_item.get(at)))
+    together = _impact(list(chain.from_iterable(by_benchmark.values())))
+    return {
+        **together,
+        "benchmarks": [{"name": name, **_impact(own)} for name, own in by_benchmark.items()],
+        "itemsInSeveralFiles": scores.averaged,
+        "source": scores.sources[0],
+        "sources": scores.sources,
+    }
+
+
+def _impact(items: list[tuple[State, float | None]]) -> ImpactFigures:
     """Inflation is what the leaked items add to the clean score. Suspect and unassessed ones stay out."""
     groups: dict[ScoreGroup, list[float]] = {name: [] for name in get_args(ScoreGroup)}
-    groups["all"] += scores.values()
-    for item, state in states.items():
-        groups["clean" if state == "background" else state].append(scores[item])
+    scored = [(state, score) for state, score in items if score is not None]
+    for state, score in scored:
+        groups["all"].append(score)
+        groups["clean" if state == "background" else state].append(score)
     binary = set(groups["all"]) <= {0, 1}
     figures = {name: _figures(values, binary) for name, values in groups.items()}
     inflation, interval, reason = _inflation(groups, figures, binary)
-    score = figures["all"]["score"]
-    assert score is not None
     return {
-        "score": score,
+        "score": figures["all"]["score"],
         "cleanScore": figures["clean"]["score"],
         "leakedScore": figures["leaked"]["score"],
         "inflation": inflation,
         "inflationInterval": interval,
-        "reason": reason,
+        "reason": reason if scored else "no item has a score",
         "intervalMethod": "wilson" if binary else "t",
         "groups": figures,
-        "backgroundCountedAsClean": sum(state == "background" for state in states.values()),
-        "source": source,
+        "backgroundCountedAsClean": sum(state == "background" for state, _ in scored),
+        "unscoredItems": len(items) - len(scored),
     }
 
 

@@ -25,14 +25,18 @@ def item_scores(sets: Sequence[Results], fraction: float) -> list[Scores]:
         likelihood = results.log_likelihood if given or not columns else columns["meanTokenLogprob"]
         columns |= {"score": results.score, "logLikelihood": likelihood}
         if has_values(results.reference):
-            columns["referenceAdjusted"] = [
-                None if own is None or reference is None else own - reference
-                for own, reference in zip(likelihood, results.reference)
-            ]
-        if has_values(results.text):
+            columns["referenceAdjusted"] = _less(likelihood, results.reference)
+        if has_values(results.control):
+            columns["controlAdjusted"] = _less(results.score, results.control)
+        # A harness's likelihood is that of the answer, and not of the text.
+        if has_values(results.text) and not results.from_harness:
             columns["zlibRatio"] = list(map(_zlib_ratio, likelihood, results.text))
         scored.append({name: column for name, column in columns.items() if has_values(column)})
     return scored
+
+
+def _less(values: Column, others: Column) -> Column:
+    return [None if own is None or other is None else own - other for own, other in zip(values, others)]
 
 
 def _lowest_means(values: Sequence[float], fractions: Sequence[float]) -> Sequence[float | None]:

@@ -9,6 +9,7 @@ from ...errors import shown
 from ...evidence.model import ModelEvidence, Ordering
 from ...report.types.model import Control, OrderGap, OrderingResult, TestName, TestResult
 from ..stats import holm
+from .plan import ITEMS_PER_SHARD
 from .shard_tests import ShardTest, fisher, shard_test
 from .two_sample import POWER, mean_and_variance
 from .verdict import Trial, undecided
@@ -99,12 +100,19 @@ def _combined(tests: Sequence[ShardTest]) -> Trial | None:
     varied = [test for test in tests if test.floor < 1]
     if not varied:
         return None
-    return Trial(fisher([test.p_value for test in varied]), fisher([test.floor for test in varied]))
+    # A shard's score is a sum over its items, of which a plan gives it at least so many.
+    items = ITEMS_PER_SHARD * sum(len(test.differences) for test in varied)
+    p_value, floor = fisher([test.p_value for test in varied]), fisher([test.floor for test in varied])
+    return Trial(p_value, floor, lambda level: _errors(level) / math.sqrt(items))
+
+
+def _errors(level: float) -> float:
+    """The standard errors of a gap that a test at this level usually finds."""
+    return NormalDist().inv_cdf(POWER) - NormalDist().inv_cdf(level)
 
 
 def _gap(tests: Sequence[ShardTest], level: float) -> OrderGap:
     """The published order's mean lead over its shuffles, and the least lead that would usually be found."""
     differences = [difference for test in tests for difference in test.differences]
     error = math.sqrt(math.fsum(test.chance_variance for test in tests)) / len(differences)
-    errors = NormalDist().inv_cdf(POWER) - NormalDist().inv_cdf(level)
-    return {"gap": mean_and_variance(differences)[0], "minimumDetectableGap": errors * error or None}
+    return {"gap": mean_and_variance(differences)[0], "minimumDetectableGap": _errors(level) * error or None}

@@ -11,13 +11,16 @@ from ...errors import InputError
 from ...evidence import Item
 from ...evidence.model import PLAN_VERSION
 from ...report.types import PlanHeader
+from ...report.types.model import TextDifference
 from .file_order import visible_order
+from .text_difference import text_difference
 
 SHARDS = 50
 SHUFFLES = 50  # as much power as the 250 of Oren et al.
 # Six items have 720 orders, so a shuffle seldom ties by being the published order.
 ITEMS_PER_SHARD = 6
 SEPARATOR = "\n\n"
+_BYTES_A_TOKEN = 4
 
 
 def make_plan(
@@ -28,6 +31,8 @@ def make_plan(
     by_file: dict[str, list[Item]] = {}
     for item in items:
         by_file.setdefault(item.file, []).append(item)
+    for group in by_file.values():
+        group.sort(key=lambda item: item.place)
 
     rng = Random(seed)
     shards = [row for group in by_file.values() for row in _shard_rows(group, shard_count, shuffles, rng)]
@@ -42,6 +47,8 @@ def make_plan(
         for item in group
     ]
     body = "".join(json.dumps(row, separators=(",", ":")) + "\n" for row in (*item_rows, *shards))
+    size = sum(len(_text(item).encode(errors="replace")) + len(SEPARATOR) for item in items) * (2 + shuffles)
+    size += sum(len(_text(item).encode(errors="replace")) for item in fresh)
     header: PlanHeader = {
         "formatVersion": PLAN_VERSION,
         "planId": hashlib.sha256(body.encode()).hexdigest()[:16],
@@ -50,6 +57,7 @@ def make_plan(
         "freshItems": len(fresh),
         "shards": len(shards),
         "shuffles": shuffles,
+        "estimatedTokens": size // _BYTES_A_TOKEN,
         "orderWarnings": warnings,
     }
     return header, json.dumps({"kind": "plan", **header, "separator": SEPARATOR}) + "\n" + body
@@ -60,6 +68,10 @@ def repeats(items: list[Item], fresh: list[Item]) -> tuple[list[str], list[str]]
     uses = Counter(map(_wording, items))
     duplicates = [item.id for item in items if uses[_wording(item)] > 1]
     return duplicates, [item.id for item in fresh if _wording(item) in uses]
+
+
+def how_unlike(items: list[Item], fresh: list[Item], seed: int) -> TextDifference | None:
+    return text_difference(list(map(_text, items)), list(map(_text, fresh)), seed) if fresh else None
 
 
 def _text(item: Item) -> str:

@@ -1,6 +1,6 @@
 """The benchmark's items, most familiar first. A rank is a lead to follow, never a finding."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import cast
 
 from ...evidence.model import Column, Results
@@ -13,7 +13,7 @@ MOST_LEADS = 20
 _RANKED_BY: tuple[DecidingScore, ...] = ("referenceAdjusted", "minK", "logLikelihood")
 
 
-def ranking(results: Results, scores: Scores, states: Mapping[str, State] | None) -> Ranking:
+def ranking(results: Results, scores: Scores, states: Sequence[State]) -> Ranking:
     """`states` are those of a scan of the same items, where there was one."""
     ranked_by = next((name for name in _RANKED_BY if name in scores), None)
     column: Column = scores[ranked_by] if ranked_by else [None] * len(results.ids)
@@ -21,10 +21,10 @@ def ranking(results: Results, scores: Scores, states: Mapping[str, State] | None
     order = sorted(known, key=known.__getitem__, reverse=True)
     unassessed = [at for at, value in enumerate(column) if value is None]
     leads: list[FamiliarItem] | None = None
-    if states is not None:
-        missed = [at for at in order if states[results.ids[at]] not in ("leaked", "suspect")]
+    if states:
+        missed = [at for at in order if states[at] not in ("leaked", "suspect")]
         leads = [
-            {"id": results.ids[at], "value": known[at], "scanStatus": states[results.ids[at]]}
+            {"id": results.ids[at], "value": known[at], "scanStatus": states[at]}
             for at in missed[:MOST_LEADS]
         ]
     return {

@@ -1,13 +1,12 @@
-"""The report's `modelAudit` and `scoreImpact`."""
+"""The report's `modelAudit`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ...audit_file import Settings
 from ...evidence.model import ModelEvidence, has_values
-from ...report.types.leaks import State
-from ...report.types.model import ModelAudit, ScoreImpact
+from ...report.types.leaks import AuditedSample
+from ...report.types.model import ModelAudit
 from .fresh_set import FreshSetTest
-from .impact import score_impact
 from .item_scores import item_scores
 from .ordering import OrderingTest
 from .ranking import ranking, scored_item
@@ -15,20 +14,13 @@ from .verdict import decide, overall
 
 
 class ModelMeasures:
-    """`states` are the items' by id, where they were searched for."""
+    """`samples` are the report's, where items were searched for."""
 
-    def __init__(self, evidence: ModelEvidence, settings: Settings, states: dict[str, State] | None) -> None:
+    def __init__(self, evidence: ModelEvidence, settings: Settings, samples: Sequence[AuditedSample]) -> None:
         self.evidence, self.settings = evidence, settings
-        self.states = None if evidence.join_problem else states
+        self.states = [samples[item]["state"] for item in evidence.item_of]
         scores = item_scores(list(evidence.sets.values()), settings["minKFraction"])
         self.scores = dict(zip(evidence.sets, scores))
-
-    def impact(self) -> ScoreImpact | None:
-        if not (self.evidence.gives_impact and self.states):
-            return None
-        results = self.evidence.sets["benchmark"]
-        scores = {name: score for name, score in zip(results.ids, results.score) if score is not None}
-        return score_impact(scores, self.states, results.source)
 
     def item_rows(self) -> Iterator[object]:
         for role, results in self.evidence.sets.items():

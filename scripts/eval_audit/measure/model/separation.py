@@ -18,19 +18,19 @@ def auc(benchmark: Sequence[float], fresh: Sequence[float]) -> float:
 
 
 def share_caught(benchmark: Sequence[float], fresh: Sequence[float]) -> float | None:
-    """The share of the benchmark above the fresh set's 95th percentile, linearly interpolated."""
-    if len(fresh) < FEWEST_FOR_THRESHOLD:
-        return None
-    place = (1 - FALSE_FLAGS) * (len(fresh) - 1)
-    low = int(place)
-    return _share_above(benchmark, fresh[low] + (place - low) * (fresh[low + 1] - fresh[low]))
+    """The most of the benchmark that any threshold flags while it flags at most 5% of the fresh set."""
+    return _share_above(benchmark, _threshold(fresh)) if len(fresh) >= FEWEST_FOR_THRESHOLD else None
+
+
+def _threshold(fresh: Sequence[float]) -> float:
+    return fresh[-1 - int(FALSE_FLAGS * len(fresh) + 1e-9)]
 
 
 def roc_curve(benchmark: Sequence[float], fresh: Sequence[float]) -> Roc:
     """Points of the exact curve, from (0, 0) to (1, 1), at every 5% of either set."""
     steps = range(_STEPS + 1)
     cuts = {side[(len(side) - 1) * step // _STEPS] for side in (benchmark, fresh) for step in steps}
-    falling = sorted(cuts, reverse=True)
+    falling = sorted({*cuts, _threshold(fresh)}, reverse=True)
     fpr, tpr = ([*(round(_share_above(side, cut), 4) for cut in falling), 1.0] for side in (fresh, benchmark))
     return {"fpr": fpr, "tpr": tpr}
 

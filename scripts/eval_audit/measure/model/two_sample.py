@@ -25,6 +25,7 @@ class Welch(NamedTuple):
     error: float
     degrees: float
     pooled_error: float
+    deviation: float  # of one item
 
     @property
     def gap(self) -> float:
@@ -42,6 +43,10 @@ class Welch(NamedTuple):
         """The true gap that a one-sided test at this level would find four times in five."""
         errors = t_critical(level, self.degrees) + t_critical(1 - POWER, self.degrees)
         return errors * max(self.error, self.pooled_error)
+
+    def detectable_effect(self, level: float) -> float:
+        """The same in standard deviations."""
+        return self.detectable_gap(level) / (self.deviation or self.error)
 
 
 class GapTest(NamedTuple):
@@ -70,7 +75,9 @@ def welch(first: Sequence[float], second: Sequence[float]) -> Welch | None:
     share = variance / n / square
     pooled = ((n - 1) * variance + (m - 1) * other_variance) / (n + m - 2)
     degrees = 1 / (share**2 / (n - 1) + (1 - share) ** 2 / (m - 1))
-    return Welch((mean, other_mean), math.sqrt(square), degrees, math.sqrt(pooled * (1 / n + 1 / m)))
+    return Welch(
+        (mean, other_mean), math.sqrt(square), degrees, math.sqrt(pooled * (1 / n + 1 / m)), math.sqrt(pooled)
+    )
 
 
 def gap_test(first: Sequence[float], second: Sequence[float], seed: int) -> GapTest | None:

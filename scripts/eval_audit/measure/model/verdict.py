@@ -1,17 +1,23 @@
 """From p-values to outcomes: evidence, not detected, or None. Never "clean"."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from ...report.types.model import Outcome, TestName, TestResult
 from ..stats import holm
 
+LARGEST_UNSEEN = 0.5  # standard deviations that "not detected" may leave open
+
 
 class Trial(NamedTuple):
-    """A test that decides. `floor` is the smallest p-value that its data allow."""
+    """A test that decides. `floor` is the smallest p-value that its data allow.
+
+    `detectable` gives, for a level, the gap that it would usually find, in standard deviations of an item.
+    """
 
     p_value: float
     floor: float
+    detectable: Callable[[float], float]
 
 
 def decide(trials: Mapping[TestName, Trial], alpha: float) -> tuple[dict[TestName, TestResult], float]:
@@ -23,18 +29,23 @@ def decide(trials: Mapping[TestName, Trial], alpha: float) -> tuple[dict[TestNam
     adjusted = dict(zip(family, holm([trials[name].p_value for name in family])))
     level = alpha / max(1, len(family))
     outcomes: dict[TestName, TestResult] = {}
-    for name, (p_value, floor) in trials.items():
+    for name, (p_value, floor, detectable) in trials.items():
         row = outcomes[name] = undecided(name, None)
         row["pValue"], row["adjustedPValue"] = p_value, adjusted.get(name)
         if adjusted.get(name, 1) <= alpha:
             row["outcome"] = "evidence"
-        elif floor <= level:
-            row["outcome"] = "not_detected"
-        else:
+        elif floor > level:
             row["reason"] = (
                 "there are too few items, shuffles or distinct values: the p-value cannot be below "
                 f"{floor:.2g}, and {level:.2g} is needed"
             )
+        elif (effect := detectable(level)) > LARGEST_UNSEEN:
+            row["reason"] = (
+                f"there is too little data: it could show a gap of {effect:.2f} standard deviations, "
+                f"and {LARGEST_UNSEEN} is needed"
+            )
+        else:
+            row["outcome"] = "not_detected"
     return outcomes, level
 
 

@@ -34,7 +34,7 @@ class PreparedItems:
         self, benchmark: Benchmark, rules: Rules, decisions: Mapping[str, bool] | None = None
     ) -> None:
         self.decisions = decisions or {}
-        self.rules, self.files = rules, benchmark.files
+        self.rules, self.items, self.files = rules, benchmark.items, benchmark.files
         self.count = len(benchmark.items)
         self.benchmark_sizes = Counter(item.benchmark for item in benchmark.items)
         # The items' own targets come first, so that an item's number is its target's too.

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, cast
 
-from ...evidence import Item, Place
+from ...evidence import Item, Place, keys_of_items
 from ...naming import item_names
 from ...words import WORD_WEIGHT
 from ...words.document import QUOTE_LIMIT, Document
@@ -62,7 +62,8 @@ def leak_sections(
     cleaned: CleanOutput | None = None,
 ) -> LeakSections:
     """`names` are those of the corpus's files, if there is one."""
-    samples = [_sample(items, item, tally, names) for item in range(items.count)]
+    keys = keys_of_items(items.items)
+    samples = [_sample(items, item, key, tally, names) for item, key in enumerate(keys)]
     summary = _summary(samples, items, tally)
     canary: CanaryFound = {
         "excerptIds": [samples[item]["id"] for item in tally.excerpts_with_canary],
@@ -81,7 +82,9 @@ def leak_sections(
     }
 
 
-def _sample(items: PreparedItems, item: int, tally: Tally, names: list[str] | None) -> AuditedSample:
+def _sample(
+    items: PreparedItems, item: int, key: str, tally: Tally, names: list[str] | None
+) -> AuditedSample:
     target, rules, found = items.targets[item], items.rules, tally.items.get(item, _NOTHING_FOUND)
     excerpt, enough = tally.excerpt_lengths.get(item), rules.ngram_size * WORD_WEIGHT
     best = found.matches[0] if found.matches else None
@@ -105,6 +108,7 @@ def _sample(items: PreparedItems, item: int, tally: Tally, names: list[str] | No
         "id": target.item.own_id,
         "benchmark": target.item.benchmark,
         "state": "unassessed" if unassessed else STATE_OF[level],
+        "textKey": key,
         "evalTokenCount": max(target.length // WORD_WEIGHT, bool(target.length)),
         "containmentRatio": None if reason else _share(found.grams, grams),
         "corpusCoverageRatio": None if reason else _share(found.anywhere.bit_count(), grams),

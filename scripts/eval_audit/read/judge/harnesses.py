@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
-from zlib import crc32
 
-from ...errors import shown
 from ...evidence.judge import TIE, Judged, Verdict
 from ...shapes import LARGEST_NUMBER, as_id, mismatch
+from ..item_values import text_of
+from .alpaca_eval import alpaca_eval
 from .answers import AnswerLengths, answer_markers, conversation_markers, lengths_in, lengths_of
+from .entries import Entry, LogRow, failure_label
 
 if TYPE_CHECKING:
     from ...report.types.judge import LogFormat
 
 
-LogRow = dict[str, Any]
-# The judge's name followed by the models', as the record has them; and the record.
-Entry = tuple[tuple[Any, ...], Judged]
-
 _MT_WINNERS = {"model_1": 0.0, "model_2": 1.0, "tie": TIE}
+_BATTLE_WINNERS = {"model_a": 0.0, "model_b": 1.0, **dict.fromkeys(("tie", "tie (bothbad)", "both_bad"), TIE)}
+_GRADE = re.compile(r"\s*\d{1,3}(?:\.\d+)?\s*").fullmatch
 _TURN_2 = (2, "2")
 _MT_PAIR = answer_markers("[", "]", "Assistant A", "Assistant B")
 _MT_PAIR_TURN_2 = conversation_markers("Assistant A", "Assistant B")
@@ -35,7 +35,6 @@ _SCREEN_LABELS = {
 }
 _SWAPPED_LABELS = {label: 1 - score for label, score in _SCREEN_LABELS.items()}
 _STRONG_LABELS = ("A>>B", "B>>A", "A<<B", "B<<A")
-_ALPACA_CANDIDATES = {"output_1": 1, "output_2": 2}
 
 
 def mtbench_pair(row: LogRow) -> Entry:
@@ -54,7 +53,7 @@ def mtbench_single(row: LogRow) -> Entry:
     score = row["score"]
     if score is not None and (type(score) not in (int, float) or abs(score) > LARGEST_NUMBER):
         raise mismatch("score", score, "a number from 1 to 10, or -1 for a failure")
-    verdict = float(score) if score is not None and score >= 0 else _label(score)
+    verdict = float(score) if score is not None and score >= 0 else failure_label(score)
     answers = _graded_answer(row, "user_prompt")
     return (_mt_judge(row), row["model"]), Judged(_mt_id(row), (verdict,), *answers)
 
@@ -71,54 +70,6 @@ def _mt_judge(row: LogRow) -> Any:
 def _mt_id(row: LogRow) -> str | None:
     question, turn = as_id(row["question_id"]), row.get("turn", 1)
     return question and (question if turn in (1, "1", None) else f"{question} turn {turn}")
-
-
-def alpaca_eval(row: LogRow) -> Entry:
-    preference, shown_first = row["preference"], None
-    verdict: Verdict
-    if preference is not None and type(preference) not in (int, float):
-        raise mismatch("preference", preference, "a number from 1 to 2, 0 for a tie, or null")
-    if preference is not None and 1 <= preference <= 2:
-        verdict = preference - 1.0
-        if "raw_completion" in row or "referenced_models" in row:
-            shown_first = _alpaca_shown_first(row, verdict)
-    else:
-        verdict = TIE if preference == 0 else _label(preference)
-    lengths, has_error = lengths_of(row["output_1"], row["output_2"])
-    names = row.get("annotator"), row.get("generator_1"), row.get("generator_2")
-    return names, Judged(_instruction_id(row.get("instruction")), (verdict,), lengths, has_error, shown_first)
-
-
-def _instruction_id(instruction: Any) -> str | None:
-    """There is no id. A long instruction is cut, with a checksum to keep it apart from its twins."""
-    if type(instruction) is not str:
-        return None
-    if len(instruction) <= 60:
-        return instruction
-    return f"{instruction[:50]}… {crc32(instruction.encode(errors='replace')):08x}"
-
-
-def _alpaca_shown_first(row: LogRow, verdict: float) -> int | None:
-    """The judge's raw answer is `m` for the first-shown output and `M` for the second."""
-    completion = row.get("raw_completion")
-    try:
-        if references := row.get("referenced_models"):
-            return _ALPACA_CANDIDATES[references["m"]]
-        if completion in ("m", "M"):
-            first_won = completion == "m"
-        else:  # the emitted token was sampled; the preference follows the likelier one
-            first = second = float("-inf")
-            for choice in row["raw_completion"]["logprobs"]["content"][0]["top_logprobs"]:
-                if choice["token"] == "m":
-                    first = choice["logprob"]
-                elif choice["token"] == "M":
-                    second = choice["logprob"]
-            if first == second:
-                return None
-            first_won = first > second
-    except (LookupError, TypeError):
-        return None
-    return None if verdict == TIE else 2 if first_won == (verdict > TIE) else 1
 
 
 def arena_hard_v01(row: LogRow) -> Entry:
@@ -164,6 +115,40 @@ def judgebench(row: LogRow) -> Entry:
     return (judge, row.get("response_model")), judged
 
 
+def wildbench_score(row: LogRow) -> Entry:
+    score, answer = row["score"], row.get("model_output")
+    verdict = float(score) if _GRADE(f"{score}") else failure_label(score)
+    lengths, has_error = lengths_of(answer, answer)
+    return (None, row["model_test"]), Judged(
+        as_id(row["session_id"]), (verdict,), lengths and lengths[:1], has_error
+    )
+
+
+def wildbench_pair(row: LogRow) -> Entry:
+    first, second, outputs = row["model_A"], row["model_B"], row.get("model_outputs")
+    if type(first) is not str or type(second) is not str:
+        raise mismatch("model_A and model_B", [first, second], "names")
+    verdict = _verdict(row["winner"], {first: 0.0, second: 1.0, "tie": TIE})
+    answers = lengths_of(outputs.get(first), outputs.get(second)) if type(outputs) is dict else (None, False)
+    return (None, first, second), Judged(as_id(row["session_id"]), (verdict,), *answers, 1)
+
+
+def arena_battle(row: LogRow) -> Entry:
+    """Its `judge` is one voter among thousands, and only tells votes on one question apart."""
+    question = as_id(row.get("question_id", row.get("id")))
+    name = question and f"{question} turn {row.get('turn')} by {row.get('judge')}"
+    answers = lengths_of(_replies(row.get("conversation_a")), _replies(row.get("conversation_b")))
+    judged = Judged(name, (_verdict(row["winner"], _BATTLE_WINNERS),), *answers, 1)
+    return (None, row["model_a"], row["model_b"]), judged
+
+
+def _replies(conversation: Any) -> str | None:
+    if type(conversation) is not list:
+        return None
+    turns = (turn for turn in conversation if type(turn) is dict and turn.get("role") == "assistant")
+    return "".join([text_of(turn.get("content")) for turn in turns])
+
+
 def _games(row: LogRow, key: str) -> list[LogRow]:
     """A failed call leaves null for the whole game."""
     games = row[key]
@@ -181,11 +166,7 @@ def _remapped(first: Any, second: Any) -> tuple[Verdict, Verdict]:
 
 
 def _verdict(label: Any, known: dict[str, float]) -> Verdict:
-    return known[label] if type(label) is str and label in known else _label(label)
-
-
-def _label(unparsed: Any) -> str:
-    return unparsed[:40] if type(unparsed) is str and unparsed else shown(unparsed)
+    return known[label] if type(label) is str and label in known else failure_label(label)
 
 
 class Harness(NamedTuple):
@@ -204,5 +185,10 @@ HARNESSES = (
     Harness("arena_hard_v01", "Arena-Hard v0.1", ("question_id", "model", "games"), arena_hard_v01),
     Harness("arena_hard_v2", "Arena-Hard v2", ("uid", "model", "games"), arena_hard_v2),
     Harness("judgebench", "JudgeBench", ("response_A", "response_B", "judgments"), judgebench),
+    Harness("wildbench_pair", "WildBench pairwise", ("session_id", "model_A", "model_B"), wildbench_pair),
+    Harness(
+        "wildbench_score", "WildBench score", ("session_id", "model_test", "score"), wildbench_score, False
+    ),
+    Harness("arena_battles", "arena battles", ("model_a", "model_b", "winner"), arena_battle),
     Harness("mtbench_single", "MT-Bench single", ("question_id", "model", "score"), mtbench_single, False),
 )

@@ -12,39 +12,53 @@ from ...evidence.judge import GroupKey, Judgements
 from ...options import Options
 from ...shapes import as_id, mismatch
 from ..records import Record, read_records
+from .alpaca_eval import with_orders
+from .columns import NamedColumns
+from .entries import Buckets
 from .harnesses import HARNESSES, Harness
-from .own_rows import COLUMNS, Buckets, is_own_row, read_own_rows
+from .own_rows import COLUMNS, is_own_row, read_own_rows
+from .swaps import with_swaps
 
 if TYPE_CHECKING:
     from ...report.types.judge import JudgeLog, LogFormat
 
 
-def read_logs(options: Options, judge: str | None, groups: Judgements) -> list[JudgeLog]:
-    """Adds their records to `groups`, and says what was read. `judge` is for a log that names none."""
-    logs = [_read_log(path, judge, options.winners_are_positions, groups) for path in options.judge_log or ()]
-    if options.winners_are_positions and all(log["format"] != "rows" for log in logs):
+def read_logs(options: Options, judge: str | None) -> tuple[Judgements, list[JudgeLog]]:
+    """Their records, and what was read. `judge` is for a log that names none."""
+    groups: Judgements = {}
+    columns = NamedColumns(options) if options.judge_winner or options.judge_score else None
+    logs = [
+        _read_log(path, judge, options.winners_are_positions, columns, groups)
+        for path in options.judge_log or ()
+    ]
+    if options.winners_are_positions and all(log["winnersArePositions"] is None for log in logs):
         raise InputError(
             "--winners-are-positions: found no --judge-log of standardWinner rows to apply it to"
         )
-    return logs
+    return with_swaps(groups), logs
 
 
-def _read_log(path: str, judge: str | None, positions: bool, groups: Judgements) -> JudgeLog:
-    records = read_records(path, COLUMNS)
+def _read_log(
+    path: str, judge: str | None, positions: bool, columns: NamedColumns | None, groups: Judgements
+) -> JudgeLog:
+    records = read_records(path, columns.names if columns else COLUMNS)
     first = next(records)
-    harness = _recognise(first)
+    harness = None if columns else _recognise(first)
     everything = chain([first], records)
-    buckets = _read_harness(everything, harness) if harness else read_own_rows(everything, positions)
+    if columns:
+        buckets = columns.read(everything)
+    else:
+        buckets = _read_harness(everything, harness) if harness else read_own_rows(everything, positions)
     if not buckets:
         raise InputError(
             f"{first.file}: found only empty lists, expected position tests or verbosity samples"
         )
-    name: LogFormat = harness.name if harness else "rows"
+    name: LogFormat = harness.name if harness else columns.format if columns else "rows"
     named = {as_id(names[1]) for names in buckets} - {None}
     judge = named.pop() if len(named) == 1 else judge
     for (pairwise, named_judge, *models), judged in buckets.items():
         key = GroupKey(as_id(named_judge) or judge, name, pairwise, tuple(filter(None, map(as_id, models))))
-        groups.setdefault(key, []).extend(judged)
+        groups.setdefault(key, []).extend(with_orders(judged) if name == "alpaca_eval" else judged)
     return {
         "file": first.file,
         "format": name,
@@ -54,7 +68,7 @@ def _read_log(path: str, judge: str | None, positions: bool, groups: Judgements)
 
 
 def _recognise(first: Record) -> Harness | None:
-    """None stands for our own rows."""
+    """None stands for rows with the audit file's keys."""
     row = first.value
     if isinstance(row, dict):
         if is_own_row(row):
@@ -68,7 +82,8 @@ def _recognise(first: Record) -> Harness | None:
     known = "; ".join(f"{harness.title} ({', '.join(harness.keys)})" for harness in HARNESSES)
     raise first.error(
         f"unknown log format: found {found}, expected one of: {known}; or JSON, JSONL or CSV rows of "
-        "promptId, standardWinner, swappedWinner or of responseLengthTokens, score"
+        "promptId, standardWinner, swappedWinner or of responseLengthTokens, score. For any other "
+        "table, name its columns with --judge-winner or --judge-score"
     )
 
 

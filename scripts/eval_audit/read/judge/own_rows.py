@@ -7,11 +7,11 @@ from typing import Any
 
 from ...audit_file import OPTION_NAMES, WINNER, JudgeLimits, PositionTest, VerbositySample, failure
 from ...errors import InputError
-from ...evidence.judge import Judged
+from ...evidence.judge import Judged, Verdict
 from ...options import flag_of
 from ...shapes import LARGEST_NUMBER, as_id, keys_of, mismatch, plain_name
-from ..records import Record, RecordError
-from .harnesses import LogRow
+from ..records import Record, RecordError, check_is_no_summary
+from .entries import Buckets, LogRow
 
 _POSITION_KEYS = tuple(keys_of(PositionTest))
 COLUMNS = (*_POSITION_KEYS, *keys_of(VerbositySample), "judgeModel", "model")
@@ -20,11 +20,7 @@ _SPELLING = {plain_name(column): column for column in COLUMNS}
 _TELLING = {plain_name(key) for key in ("standardWinner", "swappedWinner", "responseLengthTokens", *_LISTS)}
 _BLANK = (None, "")
 _NUMBERS = (int, float)
-_SUMMARIES = ("total", "grand total", "sum", "mean", "average")
 _THOUSANDS = re.compile(r"\s*[1-9]\d{0,2}[.,]\d{3}\s*").fullmatch
-
-# By whether the records are pairwise, then the judge's name and the models' as the log has them.
-Buckets = dict[tuple[Any, ...], list[Judged]]
 
 
 def is_own_row(row: LogRow) -> bool:
@@ -82,13 +78,9 @@ def _add(row: LogRow, record: Record, positions: bool, buckets: Buckets) -> None
     has_values = row.get("responseLengthTokens") not in _BLANK or row.get("score") not in _BLANK
     is_sample = has_values and "responseLengthTokens" in row
     if is_sample:
-        length, score = _number(row, "responseLengthTokens", record), row["score"]
-        if length < 0:
-            raise mismatch("responseLengthTokens", length, "a length of 0 or more")
-        if record.delimiter:
-            _check_sheet_row(row)
-        failed = failure(score) if type(score) not in _NUMBERS else "nan" if score != score else None
-        grade = failed or _number(row, "score", record)
+        length, grade = length_in(record, row, "responseLengthTokens"), grade_in(record, row, "score")
+        if record.delimiter or "promptId" in row:
+            check_is_no_summary(record, "promptId")
         buckets[False, judge, model].append(Judged(None, (grade,), (length,)))
         if "standardWinner" not in row and "swappedWinner" not in row:
             return
@@ -103,13 +95,18 @@ def _add(row: LogRow, record: Record, positions: bool, buckets: Buckets) -> None
     buckets[True, judge, model].append(Judged(as_id(row.get("promptId")), (standard, swapped)))
 
 
-def _check_sheet_row(row: LogRow) -> None:
-    """Two habits of spreadsheets would each change a correlation in silence."""
-    column, first = next(iter(row.items()))
-    if first.strip(" :").lower() in _SUMMARIES:
-        raise mismatch(column, first, "one answer a row; remove the summary row")
-    if _THOUSANDS(length := row["responseLengthTokens"]):
-        raise mismatch("responseLengthTokens", length, "a length without a thousands separator")
+def length_in(record: Record, row: LogRow, key: str) -> float:
+    if (length := _number(row, key, record)) < 0:
+        raise mismatch(key, length, "a length of 0 or more")
+    if record.delimiter and _THOUSANDS(row[key]):
+        raise mismatch(key, row[key], "a length without a thousands separator")
+    return length
+
+
+def grade_in(record: Record, row: LogRow, key: str) -> Verdict:
+    score = row[key]
+    failed = failure(score) if type(score) not in _NUMBERS else "nan" if score != score else None
+    return failed or _number(row, key, record)
 
 
 def _number(row: LogRow, key: str, record: Record) -> float:

@@ -5,11 +5,9 @@ from itertools import chain
 
 from ...errors import InputError, listed, shown
 from ...shapes import misspelt, plain_name
-from ..records import Record
+from ..records import Record, check_is_no_summary
 
 Names = Mapping[str, tuple[str, ...]]
-
-_SUMMARY_ROWS = ("total", "totals", "grandtotal", "sum", "mean", "average", "overall")
 
 
 class Member(Record):
@@ -37,9 +35,8 @@ def find_columns(records: Sequence[Record], names: Names) -> tuple[dict[str, str
             raise record.error(
                 f"found {shown(record.value)}, expected named fields such as {listed(names, 4)}"
             )
-    label = next(iter(records[-1].value.values()), "")
-    if records[-1].delimiter and plain_name(str(label)) in _SUMMARY_ROWS:
-        raise records[-1].error(f"found a {shown(label)} row, expected only rows of results; remove it")
+    if records[-1].delimiter:
+        check_is_no_summary(records[-1], "id")
     keys: list[str] = list(dict.fromkeys(chain.from_iterable(record.value for record in records)))
     columns = {}
     for field, others in names.items():

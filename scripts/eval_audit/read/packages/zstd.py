@@ -26,3 +26,10 @@ def zstd_reader(file: BufferedIOBase, name: str) -> BufferedIOBase:
 def zstd_writer(file: BufferedIOBase) -> BufferedIOBase:
     opened: BufferedIOBase = _module("").open(file, "wb")
     return opened
+
+
+def zstd_zipfile(name: str) -> ModuleType:
+    """A `zipfile` that reads members which are compressed so."""
+    return package(
+        "zipfile" if sys.version_info >= (3, 14) else "backports.zstd.zipfile", "backports.zstd", name
+    )

@@ -70,6 +70,7 @@ class PlanHeader(TypedDict):
     freshItems: int
     shards: int
     shuffles: int
+    estimatedTokens: int
     orderWarnings: list[str]
 
 

@@ -14,14 +14,21 @@ LogFormat = Literal[
     "arena_hard_v01",
     "arena_hard_v2",
     "judgebench",
+    "wildbench_pair",
+    "wildbench_score",
+    "arena_battles",
+    "answer_columns",
+    "length_columns",
 ]
-LengthUnit = Literal["tokens", "characters"]
+LengthUnit = Literal["tokens", "characters", "the log's unit"]
 Basis = Literal["length", "difference", "candidateLength"]
 LeanEvidence = Literal["wonBoth", "allFlips", "judgedOnce"]
 FailedCheck = Literal["lean", "inconsistency", "preference", "correlation"]
 Cause = Literal["unparsed", "errorAnswers", "repeats", "unknownLengths", "ties", "oneVerdict"]
 PassedKey = Literal["positionBiasPassed", "verbosityBiasPassed"]
 ReasonKey = Literal["positionReason", "verbosityReason"]
+
+ONLY_GRADES = "it does not apply to single grades"  # a `positionReason` that is no gap
 
 
 class Rate(TypedDict):

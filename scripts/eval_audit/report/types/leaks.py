@@ -1,8 +1,9 @@
 """The report's sections on leaks."""
 
+import re
 from typing import Annotated, Literal, TypedDict
 
-from ...shapes import Added, Interval, Share, Strictness
+from ...shapes import Added, Interval, Rule, Share, Strictness
 
 State = Literal["leaked", "suspect", "background", "clean", "unassessed"]
 MatchKind = Literal["verbatim", "partial", "solution", "decided", "background", "edited", "reworded", "none"]
@@ -17,6 +18,16 @@ LeakCode = Literal[
     "corpus_unread",
     "shards_missing",
     Unassessed,
+]
+_KEYS = "^[0-9a-f]{17,24}( [0-9a-f]{17,24})*$"
+_TextKey = Annotated[
+    str,
+    Rule(
+        "a key",
+        lambda key: key if type(key) is str and re.match(_KEYS, key) else None,
+        type="string",
+        pattern=_KEYS,
+    ),
 ]
 
 
@@ -88,6 +99,7 @@ class AuditedSample(TypedDict):
     id: str
     benchmark: Annotated[str, Added()]
     state: State
+    textKey: Annotated[_TextKey, Added()]
     evalTokenCount: int
     containmentRatio: Share | None
     corpusCoverageRatio: Share | None

@@ -1,13 +1,15 @@
 """The report's `modelAudit` and `scoreImpact`."""
 
-from typing import Literal, TypedDict, final, get_args
+from typing import Annotated, Literal, TypedDict, final, get_args
 
-from ...shapes import Interval, Share
+from ...shapes import Added, Interval, Share
 from .judge import PValues
 from .leaks import State
 
 Outcome = Literal["evidence", "not_detected"] | None
-DecidingScore = Literal["score", "logLikelihood", "referenceAdjusted", "minK", "minKPlusPlus"]
+DecidingScore = Literal[
+    "score", "controlAdjusted", "logLikelihood", "referenceAdjusted", "minK", "minKPlusPlus"
+]
 ScoreName = Literal[DecidingScore, "meanTokenLogprob", "zlibRatio"]
 TestName = Literal[DecidingScore, "ordering"]
 Role = Literal["benchmark", "fresh"]
@@ -17,6 +19,7 @@ DECIDING: tuple[DecidingScore, ...] = get_args(DecidingScore)
 SCORE_NAMES: tuple[ScoreName, ...] = get_args(ScoreName)
 TEST_NAMES: dict[TestName, str] = {
     "score": "score",
+    "controlAdjusted": "score less the control model's",
     "logLikelihood": "log-likelihood",
     "referenceAdjusted": "gain over the reference model",
     "minK": "Min-K%",
@@ -83,6 +86,7 @@ class FractionGap(GapFigures):
 
 class Gaps(TypedDict):
     score: ChartedGap | None
+    controlAdjusted: Annotated[ChartedGap | None, Added()]
     logLikelihood: ChartedGap | None
     referenceAdjusted: ChartedGap | None
     minK: ChartedGap | None
@@ -91,12 +95,23 @@ class Gaps(TypedDict):
     zlibRatio: ChartedGap | None
 
 
+class TextDifference(TypedDict):
+    """`feature` is what differs most, and the shares are of the texts that have it."""
+
+    pValue: Share
+    differs: bool
+    feature: str
+    benchmarkShare: Share
+    freshShare: Share
+
+
 class FreshSet(Gaps):
     outcome: Outcome
     assumption: str
     benchmarkCount: int
     freshCount: int
     referenceGapPValue: Share | None
+    textDifference: Annotated[TextDifference | None, Added()]
     reasons: dict[str, str]
     inOneSetOnly: list[DecidingScore]
     minKByFraction: list[FractionGap]
@@ -141,6 +156,7 @@ class OrderingResult(OrderFigures):
 class ScoredItem(TypedDict):
     id: str
     score: float | None
+    controlAdjusted: Annotated[float | None, Added()]
     logLikelihood: float | None
     referenceAdjusted: float | None
     minK: float | None
@@ -187,8 +203,8 @@ class MeanScore(TypedDict):
     interval: Interval | None
 
 
-class ScoreImpact(TypedDict):
-    score: float
+class ImpactFigures(TypedDict):
+    score: float | None
     cleanScore: float | None
     leakedScore: float | None
     inflation: float | None
@@ -197,9 +213,22 @@ class ScoreImpact(TypedDict):
     intervalMethod: Literal["wilson", "t"]
     groups: dict[ScoreGroup, MeanScore]
     backgroundCountedAsClean: int
+    unscoredItems: Annotated[int, Added()]
+
+
+class BenchmarkImpact(ImpactFigures):
+    name: str
+
+
+class ScoreImpact(ImpactFigures):
+    """`source` is the first of `sources`."""
+
+    benchmarks: Annotated[list[BenchmarkImpact], Added()]
+    itemsInSeveralFiles: Annotated[int, Added()]
     source: ResultSource
+    sources: Annotated[list[ResultSource], Added()]
 
 
 def figures_of(model: ModelAudit, test: TestResult) -> ChartedGap | OrderingResult | None:
     name, fresh_set = test["test"], model["freshSet"]
-    return model["ordering"] if name == "ordering" else fresh_set[name] if fresh_set else None
+    return model["ordering"] if name == "ordering" else fresh_set.get(name) if fresh_set else None

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..errors import InputError, listed, shown
-from ..shapes import as_id
-from .records import Record
+from ...errors import InputError, listed, shown
+from ...shapes import as_id
+from ..records import Record
+from .log import Attempt, HarnessLog, place_of
 
 _TRUTHS = ("True", "False")
 _USUAL_METRICS = ("acc", "exact_match", "acc_norm", "em", "f1")
+_ACCURACY = "accuracy of the labels"
 
 
 def is_sample(value: object) -> bool:
@@ -16,8 +18,8 @@ def is_sample(value: object) -> bool:
     return keys >= {"doc_id", "doc"} and not keys.isdisjoint(("filtered_resps", "resps", "metrics"))
 
 
-def one_filter(records: Iterable[Record], wanted: str | None) -> tuple[list[Record], str | None]:
-    """One record per document, and the name of the filter kept: `wanted`, or else the file's first.
+def _one_filter(records: Iterable[Record], wanted: str | None) -> tuple[dict[str, Record], str | None]:
+    """One record by each doc_id, and the name of the filter kept: `wanted`, or else the file's first.
 
     The harness writes every document once per filter. Before v0.4.7 it did not name the filter, so there the
     name is None and a document's first record is kept.
@@ -49,33 +51,27 @@ def one_filter(records: Iterable[Record], wanted: str | None) -> tuple[list[Reco
             f"{file}: found no record with the filter {shown(used)} for doc_id {listed(lacking)}, "
             "expected every document under it; is the file cut off?"
         )
-    return list(kept.values()), used
+    return kept, used
 
 
-def as_results(samples: Sequence[Record], wanted: str | None) -> tuple[list[Record], str | None]:
-    """The samples as rows of `id`, `score` and `logLikelihood`, and the metric taken as the score."""
-    metric = _metric(samples, wanted)
-    rows = [
-        sample._replace(
-            value={"id": sample.value["doc_id"], "score": sample.value.get(metric), "logLikelihood": found}
-        )
-        for sample, found in zip(samples, _target_log_likelihoods([sample.value for sample in samples]))
+def lm_eval_log(records: list[Record], wanted_filter: str | None) -> HarnessLog:
+    samples, used = _one_filter(records, wanted_filter)
+    likelihoods = _target_log_likelihoods([sample.value for sample in samples.values()])
+    named = records[0].value.get("metrics")
+    names = [name for name in named if type(name) is str] if isinstance(named, list) else _USUAL_METRICS
+    attempts = [
+        Attempt(sample, name, sample.value["doc"], _metrics(sample.value), place_of(name), likelihood)
+        for (name, sample), likelihood in zip(samples.items(), likelihoods)
     ]
-    return rows, metric
+    usual = [*(name for name in _USUAL_METRICS if name in names), *names, _ACCURACY]
+    return HarnessLog(records[0].file, attempts, "doc_id", usual, True, used)
 
 
-def _metric(samples: Sequence[Record], wanted: str | None) -> str | None:
-    first = samples[0].value
-    named = first.get("metrics")
-    metrics = [*(named if isinstance(named, list) else _USUAL_METRICS), wanted]
-    numeric = [key for key, value in first.items() if key in metrics and isinstance(value, (int, float))]
-    if wanted is None:
-        return next((name for name in (*_USUAL_METRICS, *numeric) if name in numeric), None)
-    if wanted not in numeric:
-        raise samples[0].error(
-            f"--score-field: found {shown(wanted)}, expected a metric of this file ({listed(numeric)})"
-        )
-    return wanted
+def _metrics(sample: dict[str, Any]) -> dict[str, Any]:
+    """Of a metric for a whole set, such as MCC, an item has only its label and the model's."""
+    pair = sample.get("mcc") or sample.get("f1")
+    metrics = sample | {_ACCURACY: pair[0] == pair[1]} if type(pair) is list and len(pair) == 2 else sample
+    return metrics | {"doc_id": None, "target": None}
 
 
 def _target_log_likelihoods(samples: Sequence[dict[str, Any]]) -> Sequence[Any]:
