@@ -51,7 +51,8 @@ def _is_required(shape: Any, saved: bool) -> bool:
 
 def _or_null(schema: Schema) -> Schema:
     if "type" in schema:
-        return schema | {"type": [schema["type"], "null"]}
+        types = schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
+        return schema | {"type": [*types, "null"]}
     return {"anyOf": [schema, {"type": "null"}]}
 
 

@@ -15,7 +15,7 @@ def _jsonschema():
     pytest.importorskip("jsonschema")
 
 
-@pytest.mark.parametrize("name", ["audit.schema.json", "report.schema.json"])
+@pytest.mark.parametrize("name", schema_texts())
 def test_the_files_are_current(name):
     current = (FOLDER / name).read_text(encoding="utf-8") == schema_texts()[name]
     assert current, "run: PYTHONPATH=scripts python3 schema/build.py"
@@ -23,7 +23,7 @@ def test_the_files_are_current(name):
 
 @pytest.mark.usefixtures("_jsonschema")
 class TestWithAValidator:
-    @pytest.mark.parametrize("name", ["audit", "report"])
+    @pytest.mark.parametrize("name", [name.split(".")[0] for name in schema_texts()])
     def test_each_is_a_valid_schema(self, name):
         validator(name).check_schema(validator(name).schema)
 

@@ -128,7 +128,7 @@ class Matcher:
 
     def scan(self, batch: Batch, recorder: Recorder) -> None:
         """Every item in every document of the batch."""
-        texts, finders, tally = batch.texts, self.finders(), recorder.tally
+        texts, finders, tally = recorder.without_repeats(batch), self.finders(), recorder.tally
         step = 1 + len(texts) * BATCH_CHARACTERS // (sum(map(len, texts)) + len(texts) + 1)
         for first in range(0, len(texts), step):
             data = folded(texts[first : first + step])

@@ -22,6 +22,7 @@ from eval_audit.measure.overlap.near.verdict import could_be_reworded, is_edited
 from eval_audit.measure.overlap.prepared import PreparedItems
 from eval_audit.measure.overlap.targets import Rules
 from eval_audit.words.document import Document
+from eval_audit.words.normaliser import folded
 
 PAIRS = (
     "apart-ifeval",
@@ -50,7 +51,7 @@ def searcher(rows, of_code=False):
         return [
             (item, found)
             for document in map(Document, texts)
-            for item, window in near.windows(document, "")
+            for item, window in near.windows(document, near.leads(folded([document.text])).get(0, []))
             for found in measured(item, window)
         ]
 

@@ -1,4 +1,4 @@
-"""Throughput beside the peers, and on the corpora that are hardest for this scanner.
+"""Throughput beside decon, and on the corpora that are hardest for this scanner.
 
 python3 tests/bench/scan_speed.py --work DIR --peers VENV
 python3 tests/bench/scan_speed.py --work DIR --shapes
@@ -6,16 +6,24 @@ python3 tests/bench/scan_speed.py --work DIR --shapes
 
 import gzip
 import json
+import random
 import shutil
+import sys
 import sysconfig
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
-from corpora import DATA, benchmark_rows, bulk, chat, read, rows_of, write_rows
-from tools import corpus_assay, decon, options, ours
+from corpora import DATA, ROOT, benchmark_rows, bulk, read, rows_in, rows_of, write_rows
+from tools import decon, options, ours
+
+sys.path.insert(0, str(ROOT / "scripts"))
+
+from eval_audit import Matcher
 
 BENCHMARKS = {"GSM8K": "gsm8k_test", "MMLU": "mmlu_test"}
+SUITE_NAMES = "gsm8k math500 mmlu mmlu_pro humaneval mbpp ifeval arc_foundry arenahard01 cruxeval drop_v0_dev"
+SUITE = [*(DATA / "suite" / f"{name}.jsonl.gz" for name in SUITE_NAMES.split()), DATA / "suite" / "bbh"]
 SHAPE_BYTES = 40_000_000
 
 
@@ -24,32 +32,73 @@ def path_of(name):
 
 
 def repeated_chat(work):
-    """Questions and answers on the benchmarks' own topics, where many more places need a close look."""
+    """Questions and answers close to the benchmarks' subjects, where many places need a close look."""
     folder = work / "chat"
     if not folder.exists():
-        texts = chat()
+        rows = rows_in(DATA / "ground" / "apart-mmlu-chat" / "corpus.jsonl.gz")
         for shard in range(16):
-            write_rows(folder / f"{shard:02}.jsonl", ({"text": text} for text in texts))
+            write_rows(folder / f"{shard:02}.jsonl", rows[shard % 2 :: 2])
     return folder
 
 
-def beside_peers(work, corpus, peers, repeats):
+def items_of(paths):
+    """As this project reads them, for the peers."""
+    return [
+        {
+            "benchmark": item.benchmark,
+            "question": item.question,
+            "passage": item.passage or None,
+            "answer": item.answer or "",
+        }
+        for item in Matcher(paths).benchmark.items
+    ]
+
+
+def beside_decon(work, corpus, peers, repeats):
     size = sum(path.stat().st_size for path in corpus.iterdir()) / 1e6
     print(f"{corpus.name}, {size:.0f} MB, median of {repeats}")
-    print("| Benchmark | Tool | Seconds | MB/s | Times decon | Peak MB |")
-    for name, file in BENCHMARKS.items():
-        items, runs = benchmark_rows(file), {}
-        for repeat in range(repeats):
-            runs.setdefault("--exact-only", []).append(ours(path_of(name), corpus, "--exact-only"))
-            runs.setdefault("default", []).append(ours(path_of(name), corpus))
+    print("| Benchmarks | Tool | Seconds | MB/s | Times decon | Peak MB |")
+    for name, paths in {"suite": SUITE, "GSM8K": SUITE[:1]}.items():
+        items, runs = items_of(paths), {}
+        for _ in range(repeats):
+            runs.setdefault("default", []).append(ours(paths, corpus))
+            runs.setdefault("--exact-only", []).append(ours(paths, corpus, "--exact-only"))
             runs.setdefault("decon", []).append(decon(peers, work, items, corpus)[0])
-            if not repeat:  # it is slow, and no target rests on it
-                runs["corpus-assay"] = [corpus_assay(peers, work, items, corpus)[0]]
         seconds = {tool: median(run.seconds for run in timings) for tool, timings in runs.items()}
         for tool, taken in seconds.items():
             peak = max(run.megabytes for run in runs[tool])
             speed = f"{size / taken:.0f} | {seconds['decon'] / taken:.1f}"
-            print(f"| {name} | {tool} | {taken:.1f} | {speed} | {peak:.0f} |")
+            print(f"| {name} | {tool} | {taken:.1f} | {speed} | {peak:.0f} |", flush=True)
+
+
+def large_benchmarks(work):
+    """Memory with many items and workers, and with long items."""
+    rng, folder = random.Random(0), work / "large benchmarks"
+    prose = [
+        row["text"]
+        for path in sorted(bulk(work).iterdir())
+        for row in rows_in(path)
+        if row["source"] == "dictionary"
+    ]
+    entries = " ".join(prose).split()
+    items = items_of(SUITE)
+    # Each further copy of the suite has its words in another order, so that it shares no run with the first.
+    more = [
+        " ".join(rng.sample(own := item["question"].split(), len(own)))
+        for item in (items * 3)[: 150_000 - len(items)]
+    ]
+    many = write_rows(folder / "many.jsonl", ({"question": text or "none"} for text in more))
+    long = write_rows(
+        folder / "long.jsonl",
+        ({"question": " ".join(entries[at * 5000 : (at + 1) * 5000])} for at in range(1000)),
+    )
+    print("| Benchmarks | Seconds | Peak MB |")
+    for name, paths, workers in (
+        ("150,000 items, 16 workers", [*SUITE, many], 16),
+        ("1,000 items of 5,000 words", long, 2),
+    ):
+        run = ours(paths, repeated_chat(work), workers=workers)
+        print(f"| {name} | {run.seconds:.1f} | {run.megabytes:.0f} |", flush=True)
 
 
 def enough(texts):
@@ -143,11 +192,14 @@ def main():
     parser = options(__doc__)
     parser.add_argument("--shapes", action="store_true", help="time awkward corpora, in seconds")
     parser.add_argument("--ten-times", action="store_true", help=ten_times.__doc__)
+    parser.add_argument("--large", action="store_true", help=large_benchmarks.__doc__)
     parser.add_argument("--repeats", type=int, default=3)
     flags = parser.parse_args()
     if flags.peers:
-        for corpus in (bulk(flags.work), repeated_chat(flags.work)):
-            beside_peers(flags.work, corpus, flags.peers, flags.repeats)
+        for corpus in (repeated_chat(flags.work), bulk(flags.work)):
+            beside_decon(flags.work, corpus, flags.peers, flags.repeats)
+    if flags.large:
+        large_benchmarks(flags.work)
     if flags.shapes:
         shapes(flags.work)
     if flags.ten_times:

@@ -2,21 +2,26 @@
 
 import argparse
 import json
+import re
 import shutil
 import subprocess
 import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import NamedTuple
 
 from corpora import ROOT, write_rows
 
 WORKERS = 2
+SECONDS_BETWEEN_LOOKS = 0.25
 CHECK = ROOT / "scripts" / "check.py"
 
 
 class Timing(NamedTuple):
     seconds: float
-    megabytes: float  # the peak of the largest process
+    megabytes: float  # the peak of all its processes together
     output: bytes
 
 
@@ -27,26 +32,37 @@ def options(description):
     return parser
 
 
-# A child starts with its parent's peak memory, so a small process in between does the measuring.
-_MEASURE = """
-import resource, subprocess, sys, time
-started = time.perf_counter()
-code = subprocess.call(sys.argv[1:], stderr=subprocess.STDOUT)
-usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(time.perf_counter() - started, usage.ru_maxrss / 1024, file=sys.stderr)
-sys.exit(code)
-"""
+def _family(pid):
+    children = (path.read_text().split() for path in Path(f"/proc/{pid}/task").glob("*/children"))
+    return [pid, *(member for own in children for child in own for member in _family(child))]
+
+
+def _megabytes(pid):
+    """Linux's proportional set size counts a page that processes share once in all."""
+    try:
+        texts = [Path(f"/proc/{member}/smaps_rollup").read_text() for member in _family(pid)]
+        return sum(int(re.search(r"Pss: +(\d+)", text)[1]) for text in texts) / 1024
+    except (OSError, TypeError):  # one has just ended
+        return 0
 
 
 def timed(*command, codes=(0,)):
-    done = subprocess.run([sys.executable, "-c", _MEASURE, *map(str, command)], capture_output=True)
-    if done.returncode not in codes:
-        sys.exit(f"{command} failed:\n{done.stdout.decode()[-2000:]}")
-    return Timing(*map(float, done.stderr.split()), done.stdout)
+    with tempfile.TemporaryFile() as output:
+        started, peak = time.perf_counter(), 0
+        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=subprocess.STDOUT)
+        with ThreadPoolExecutor(1) as pool:
+            ended = pool.submit(lambda: (process.wait(), time.perf_counter()))
+            while wait([ended], SECONDS_BETWEEN_LOOKS).not_done:
+                peak = max(peak, _megabytes(process.pid))
+        output.seek(0)
+        if process.returncode not in codes:
+            sys.exit(f"{command} failed:\n{output.read().decode()[-2000:]}")
+        return Timing(ended.result()[1] - started, peak, output.read())
 
 
-def ours(benchmark, corpus, *flags):
-    command = [sys.executable, CHECK, "--benchmark", benchmark, "--corpus", corpus, "--workers", WORKERS]
+def ours(benchmarks, corpus, *flags, workers=WORKERS):
+    paths = benchmarks if isinstance(benchmarks, list) else [benchmarks]
+    command = [sys.executable, CHECK, "--benchmark", *paths, "--corpus", corpus, "--workers", workers]
     return timed(*command, *flags, codes=(0, 1))
 
 
@@ -70,13 +86,13 @@ def decon(peers, work, items, corpus):
     folder = _fresh(work / "decon")
     references = (
         {
-            "eval_key": "bench",
+            "eval_key": item.get("benchmark", "bench"),
             "eval_instance_index": at,
             "split": "test",
             "fingerprint": str(at),
             "doc_id": at + 1,
         }
-        | {"question": item["question"], "answer": _answer(item) or None}
+        | {"question": item["question"], "passage": item.get("passage"), "answer": _answer(item) or None}
         for at, item in enumerate(items)
     )
     write_rows(folder / "evals" / "bench.jsonl", references)

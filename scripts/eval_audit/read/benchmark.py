@@ -63,6 +63,7 @@ def _items(layout: ItemRows, benchmark: str, answer_fields: list[str]) -> list[I
     fields = layout.roles.fields
     choices = [choices_of(row, fields) for row in layout.rows]
     items: dict[str, Item] = {}
+    passages: dict[str, str] = {}
     answers = answers_of(layout.rows, fields, choices, fields["answer"] if answer_fields else [])
     for number, (record, row, given) in enumerate(zip(layout.records, layout.rows, layout.ids)):
         name = str(number) if given in (None, "") else as_id(given)
@@ -73,6 +74,7 @@ def _items(layout: ItemRows, benchmark: str, answer_fields: list[str]) -> list[I
                 f"{fields['id'][0]}: found {shown(given)}, expected a unique id (see --id-field)"
             )
         question, passage, wordings = _asked(record, row, layout.roles)
+        passage = passages.setdefault(passage, passage)  # many items share one
         listed, (answer, accepted) = tuple(filter(None, choices[number][0])), answers[number]
         items[name] = Item(
             name,

@@ -87,7 +87,9 @@ def _read_one(named: _Named, options: Options) -> Benchmark:
     groups = grouped(paths)
     parts = [read_benchmark_file(files, named.name, named.wanted, named.filter) for files in groups]
     benchmark = _joined(parts, short_names([files[0] for files in groups], os.path.basename))
-    return benchmark._replace(items=[item._replace(own_id=item.id) for item in benchmark.items])
+    # Only a plan looks at the rows again.
+    items = [item._replace(own_id=item.id, row=options.write_plan and item.row) for item in benchmark.items]
+    return benchmark._replace(items=items)
 
 
 def _files_of(path: str) -> list[str]:

@@ -10,7 +10,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
@@ -19,6 +19,8 @@ from ..measure.overlap.tally import Tally
 from .work import Progress, Tasks, Worker
 
 _ITEMS_AT_ONCE = 500
+_DIED = "a worker process died, so the scan is incomplete; if memory ran out, use fewer --workers"
+_FUNCTION: list[Callable[[Any], Any]] = []  # in a process that `spread` started
 
 
 def can_start_processes() -> bool:
@@ -27,8 +29,7 @@ def can_start_processes() -> bool:
 
 
 def run_pool(new_worker: Callable[[], Worker], tasks: Tasks, size: int, progress: Progress) -> Tally:
-    default = "fork" if sys.platform == "linux" else "spawn"
-    context = multiprocessing.get_context(multiprocessing.get_start_method(allow_none=True) or default)
+    context = multiprocessing.get_context(_start_method())
     processes, pipes = [], []
     try:
         for _ in range(size):
@@ -40,9 +41,7 @@ def run_pool(new_worker: Callable[[], Worker], tasks: Tasks, size: int, progress
             pipes.append(ours)
         return _feed(pipes, tasks, progress)
     except (EOFError, OSError):
-        raise InputError(
-            "a worker process died, so the scan is incomplete; if memory ran out, use fewer --workers"
-        ) from None
+        raise InputError(_DIED) from None
     finally:
         for process in processes:
             process.kill()
@@ -72,12 +71,16 @@ def _feed(pipes: list[Any], tasks: Tasks, progress: Progress) -> Tally:
     return tally
 
 
-def _serve(pipe: Connection, new_worker: Callable[[], Worker]) -> None:
+def _become_worker() -> None:
     # The parent answers Ctrl-C by killing every worker.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     gc.disable()
+
+
+def _serve(pipe: Connection, new_worker: Callable[[], Worker]) -> None:
+    _become_worker()
     try:
         worker = new_worker()
         pipe.send(None)
@@ -102,3 +105,35 @@ def _exit_with_parent() -> None:
     assert parent is not None
     parent.join()
     os._exit(2)
+
+
+def spread(workers: int, function: Callable[[Any], Any], parts: Sequence[Any]) -> Iterable[Any]:
+    """`map`, in forked processes, which see the function and all that it uses without a pickle."""
+    if _start_method() != "fork" or not can_start_processes() or len(parts) < 2:
+        yield from map(function, parts)
+        return
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
+    context = multiprocessing.get_context("fork")
+    pool = ProcessPoolExecutor(min(workers, len(parts)), context, _take_on, (function,))
+    try:
+        yield from pool.map(_apply, parts)
+    except BrokenExecutor:
+        raise InputError(_DIED) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _take_on(function: Callable[[Any], Any]) -> None:
+    _become_worker()
+    _FUNCTION.append(function)
+
+
+def _apply(part: Any) -> Any:
+    return _FUNCTION[-1](part)
+
+
+def _start_method() -> str:
+    return multiprocessing.get_start_method(allow_none=True) or (
+        "fork" if sys.platform == "linux" else "spawn"
+    )

@@ -27,6 +27,8 @@ from .work import (
 
 # Below this many bytes, starting processes costs more than they save.
 _SMALL_JOB = 4 * 2**20
+_FEW_ITEMS = 1000
+_MOST_BUILDERS = 6  # more would add memory, and little speed
 
 
 class Scan:
@@ -74,6 +76,16 @@ class Scan:
             recorder.close(place)
         return tally
 
+    def _prepare(self) -> None:
+        items = self.matcher.items
+        if self.workers > 1 and items.count > _FEW_ITEMS:
+            from .pool import spread
+
+            items.spread = partial(spread, min(self.workers, _MOST_BUILDERS))
+        self.matcher.finders()
+        if self.workers > 2:
+            items.weigh_all()
+
     def _run(
         self,
         files: list[Listed],
@@ -83,7 +95,7 @@ class Scan:
     ) -> Tally:
         if not files:
             return Tally()
-        self.matcher.finders()
+        self._prepare()
         new_worker = partial(Worker, self.matcher, settings, self.removing, keep)
         sized = [entry for entry in files if entry.file.size is not None]
         is_small, piped = sum(entry.cost for entry in sized) < _SMALL_JOB, len(sized) < len(files)

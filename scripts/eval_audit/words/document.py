@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 
-from .normaliser import normalised, words_of
+from .normaliser import folded, normalised, spaced, words_of
 
 QUOTE_LIMIT = 2000
 _SENTENCE_REACH = 120
@@ -24,6 +24,7 @@ _WORD = (
 _ENDING = re.compile(r"\A[.?!。？！]*")
 # Of a gap between two words: whether a sentence or a line ends there.
 is_break = re.compile(r"[^\s\w,'’-]|[\n\r\t_]| - |(?<=[\u0e00-\u0eff]) ").search
+_JOINERS = re.compile(r"['’](?<=[a-z].)(?=[a-z])|,(?<=\d,)(?=\d{3}\b)")
 _TRAILING = re.compile(r"(?:\\[nr]|</?\w+>|[\W_]){0,40}\Z")
 _LEADING = re.compile(r"\A(?:\\[nr]|</?\w+>|[\W_])*")
 
@@ -113,7 +114,21 @@ class Document:
         starts, words, _ = self._slices
         at = min(bisect_right(words, word), len(words) - 1) - 1
         piece = self._untagged[starts[at] : starts[at + 1]]
+        if not pattern and (plain := _plain_atom(piece, word - words[at])):
+            return starts[at] + plain[0], starts[at] + plain[1]
         atoms = list(re.finditer(pattern or (r"\S+" if piece.isascii() else _ATOMS), piece))
         found = bisect_right(atoms, word - words[at], key=lambda atom: len(words_of(piece[: atom.end()])))
         start, end = atoms[found].span() if found < len(atoms) else (0, len(piece))
         return starts[at] + start, starts[at] + end
+
+
+def _plain_atom(piece: str, word: int) -> tuple[int, int] | None:
+    """The characters between the spaces around a word, where normalising would move none. It is quicker."""
+    same_length = _JOINERS.sub("0", piece)
+    words = spaced(folded([same_length])) if same_length.isascii() else b""
+    rest = words.split(None, word)[word:] if len(words) == len(piece) and words.isascii() else []
+    if not rest:
+        return None
+    at = len(piece) - len(rest[0])
+    before = "" if not at or piece[at - 1].isspace() else piece[:at].rsplit(None, 1)[-1]
+    return at - len(before), at + len(piece[at:].split(None, 1)[0])

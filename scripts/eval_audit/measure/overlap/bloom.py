@@ -10,6 +10,7 @@ from itertools import combinations, cycle, islice
 from operator import itemgetter
 
 WIDEST = 5
+_AT_ONCE = 2**14 - 1
 
 _THREE_BITS = [sum(1 << bit for bit in bits) for bits in combinations(range(8), 3)]
 _PATTERN_OF = bytes(islice(cycle(_THREE_BITS), 256))
@@ -22,14 +23,16 @@ def _lane_mask(bits: int, lanes: int) -> int:
 
 
 class BloomFilter:
-    def __init__(self, fingerprints: bytes, width: int) -> None:
+    def __init__(self, fingerprints: bytes, width: int, stride: int = 1) -> None:
+        """It holds the windows that start at a multiple of `stride`."""
         self.width = width
-        self.bits = min(23, max(17, (2 * len(fingerprints)).bit_length()))
+        self.bits = min(24, max(17, (3 * len(fingerprints) // stride).bit_length()))
         table = bytearray(1 << self.bits)
-        for slot, pattern in zip(*self._hashes(fingerprints, 1)):
-            table[slot] |= pattern
-        _lane_mask.cache_clear()  # no batch is this long
-        self.lacks = bytes(table).translate(bytes(range(255, -1, -1)))
+        for start in range(0, len(fingerprints), _AT_ONCE * stride):
+            part = fingerprints[start : start + (_AT_ONCE - 1) * stride + width]
+            for slot, pattern in zip(*self._hashes(part, stride)):
+                table[slot] |= pattern
+        self.lacks = bytes(table.translate(bytes(range(255, -1, -1))))
 
     def test(self, fingerprints: bytes, stride: int) -> bytes:
         """A byte for each window that starts at a multiple of `stride`: 1 if it may be held, else 0.
@@ -47,15 +50,22 @@ class BloomFilter:
 
         Windows stand 8 bytes apart, so one product hashes them all, as 12_0034 * 7 = 84_0238 does in decimal.
         """
-        count = max(0, (len(fingerprints) - self.width) // stride + 1)
-        lanes = bytearray(8 * count)
-        for offset in range(self.width):
-            lanes[offset::8] = fingerprints[offset : offset + stride * count : stride]
+        lanes = lanes_of(fingerprints, self.width, stride)
+        count = len(lanes) // 8
         # 40 bits times 24 stay within each 64-bit lane, and the middle of the product depends on them all.
         product = int.from_bytes(lanes, "little") * 0x9E3779
         slots = (product >> 16 & _lane_mask(self.bits, 1 << count.bit_length())).to_bytes(8 * count, "little")
         patterns = product.to_bytes(8 * count, "little")[5::8].translate(_PATTERN_OF)
         return struct.unpack(f"<{count}Q", slots), patterns
+
+
+def lanes_of(fingerprints: bytes, width: int, stride: int = 1) -> bytearray:
+    """Each window that starts at a multiple of `stride`, filled up to 8 bytes."""
+    count = max(0, (len(fingerprints) - width) // stride + 1)
+    lanes = bytearray(8 * count)
+    for offset in range(width):
+        lanes[offset::8] = fingerprints[offset : offset + stride * count : stride]
+    return lanes
 
 
 def places_of(marks: bytes, wanted: bytes) -> list[int]:

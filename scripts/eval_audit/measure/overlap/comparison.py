@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate, compress
+from itertools import accumulate, compress, pairwise
 from typing import NamedTuple
 
 from ...words import WORD_WEIGHT
 from ...words.normaliser import weights_of
 from .automaton import Automaton, Run
 from .targets import PUBLISHED_NGRAM, RUN_LIMIT, Rules, Target
+
+_SHORT = 2000  # words; with more, a shift for each span would be slow
 
 
 class ItemSizes(NamedTuple):
@@ -64,6 +66,11 @@ def mask_of(spans: Iterable[tuple[int, int]], size: int) -> int:
     >>> bin(mask_of([(0, 2), (4, 7)], 8))
     '0b1110011'
     """
+    if size < _SHORT:
+        mask = 0
+        for start, end in spans:
+            mask |= (1 << end) - (1 << start) if start < end else 0
+        return mask
     digits, done = bytearray(b"0" * (size + 1)), 0
     for start, end in spans:
         start = max(start, done)
@@ -78,25 +85,53 @@ def in_mask(words: Iterable[bytes], mask: int) -> list[bytes]:
 
 
 class Comparer:
-    def __init__(self, target: Target, rules: Rules) -> None:
-        self.rules = rules
-        self.words = words = target.text.split()
-        self.asked_from = len(target.passage.split())
-        self.reach = [0, *accumulate(weights_of(words))]
-        seeds = set(zip(*(words[offset:] for offset in range(rules.seed))))
-        self.repeats_itself = len(seeds) <= len(words) - rules.seed
+    def __init__(self, target: Target, rules: Rules, repeats_itself: bool | None = None) -> None:
+        """`repeats_itself`, whether it has some seed twice, is slow to find and may be known already."""
+        self.rules, self.asked_from = rules, target.passage_size
+        self.text = b" %s " % target.text.strip()
+        self.size = size = self.text.count(b" ") - 1 if self.text[2:] else 0
+        self.reach: Sequence[int] = range(0, (size + 1) * WORD_WEIGHT, WORD_WEIGHT)
+        if target.length != size * WORD_WEIGHT:
+            self.reach = [0, *accumulate(weights_of(self.text.split()))]
+        if repeats_itself is None:
+            words = self.text.split()
+            repeats_itself = len(set(zip(*[words[at:] for at in range(rules.seed)]))) <= size - rules.seed
+        self.repeats_itself = repeats_itself
         self.first_grams = {size: self._first_grams(size) for size in {rules.ngram_size, PUBLISHED_NGRAM}}
         grams, published_grams = self.first_grams[rules.ngram_size], self.first_grams[PUBLISHED_NGRAM]
-        self.sizes = ItemSizes(grams.bit_count(), published_grams.bit_count(), len(words))
+        self.sizes = ItemSizes(grams.bit_count(), published_grams.bit_count(), size)
 
     @cached_property
     def automaton(self) -> Automaton:
-        return Automaton(self.words)
+        return Automaton(self.text.split())
 
-    def compare(self, text: list[bytes]) -> Overlap:
-        reach, size = self.reach, len(self.words)
-        # The usual leak is the whole item and no more, which needs no search.
-        runs = [Run(0, size, 0)] if size and text == self.words else self.automaton.shared_runs(text)
+    def _runs_at(self, text: list[bytes], spans: Iterable[Sequence[int]]) -> list[Run] | None:
+        """None, unless each span is plainly one run of the item. That is usual, and needs no automaton."""
+        runs, seed = [], self.rules.seed
+        for start, end in spans:
+            # A word at an end may only have had the right fingerprint.
+            while (at := self._find(text[start:end])) < 0 and end - start >= seed:
+                if self._find(text[end - seed : end]) < 0:
+                    end -= 1
+                elif self._find(text[start : start + seed]) < 0:
+                    start += 1
+                else:
+                    return None
+            if at >= 0:
+                runs.append(Run(first := self.text.count(b" ", 0, at), first + end - start, start))
+        if self.repeats_itself and [run[:2] for run in runs] != [(0, self.size)]:
+            return None
+        runs.sort()
+        return runs if all(a.start < b.start and a.end < b.end for a, b in pairwise(runs)) else None
+
+    def _find(self, words: list[bytes]) -> int:
+        return self.text.find(b" %s " % b" ".join(words))
+
+    def compare(self, text: list[bytes], seeds: Sequence[Sequence[int]] = ()) -> Overlap:
+        """`seeds`, if given, are the spans of the text that hold all its seeds of the item."""
+        reach, size = self.reach, self.size
+        if not seeds or (runs := self._runs_at(text, seeds)) is None:
+            runs = self.automaton.shared_runs(text)
         if not runs:
             return NO_OVERLAP
         ends, covered = {}, {}
@@ -125,7 +160,7 @@ class Comparer:
 
     def _first_grams(self, words: int) -> int:
         """An n-gram is the shortest run of its weight that ends at a given word."""
-        reach, size, first = self.reach, len(self.words), self._gram_end(0, words)
+        reach, size, first = self.reach, self.size, self._gram_end(0, words)
         if not self.repeats_itself:
             return mask_of([(first, size)], size)
         repeated = self.automaton.repeated

@@ -39,7 +39,7 @@ def _exact_finder(items: PreparedItems) -> Finder:
 
 
 def _template_finder(items: PreparedItems) -> Finder:
-    from .exact import TemplateFinder
+    from .template_finder import TemplateFinder
 
     return TemplateFinder(items)
 

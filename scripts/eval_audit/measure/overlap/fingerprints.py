@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import TypeVar
 
-from ...words.normaliser import APOSTROPHES, BORDER, LOWER_CASE
+from ...words.normaliser import APOSTROPHES, BORDER, LOWER_CASE, spaced
 
 _Value = TypeVar("_Value")
 
@@ -51,7 +51,8 @@ def fingerprints_of(data: bytes) -> bytes:
     return (hashes | word_ends).to_bytes(len(codes) + 1, "little").translate(None, _UNMARKED)
 
 
-# More than one finder asks for those of each batch.
+# More than one finder asks for these of each batch.
+spaced_batch = lru_cache(maxsize=1)(spaced)
 batch_fingerprints = lru_cache(maxsize=1)(fingerprints_of)
 
 

@@ -1,126 +1,149 @@
 """Finds where a batch of text shares a seed, a run of a few words, with any item."""
 
-import struct
+import sys
+from array import array
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
-from itertools import chain, compress
-from operator import ne
+from itertools import accumulate, compress
 
 from ...words.normaliser import BORDER
-from .bloom import WIDEST, BloomFilter, places_of
+from .bloom import WIDEST, BloomFilter, lanes_of, places_of
 from .fingerprints import BORDER_FINGERPRINT, fingerprints_of
+from .flat_table import FlatTable
+from .memo import Remembered
 from .targets import Target
 
 # Unlike a document's, so that no seed across two items matches one across two documents.
 _ITEM_BORDER = b"\xff"
-_UNCOUNTED = 255
+_MOST_COUNTED = 254
+_FARTHEST = 256  # words that are compared in one step
+_AT_ONCE = 200  # texts
+_REMEMBERED = 20_000
 
 
 class SeedIndex:
+    """Each distinct text is in it once. A passage is a text apart from its questions, which are many."""
+
     def __init__(self, targets: Sequence[Target], seed: int) -> None:
         self.seed, self.targets = seed, targets
-        self.texts = texts = [target.text for target in targets]
-        joined = fingerprints_of((b" " + BORDER + b" ").join(texts))
-        self.fingerprints = joined.replace(BORDER_FINGERPRINT, _ITEM_BORDER)
-        self.starts = [0]
-        for fingerprints in self.fingerprints.split(_ITEM_BORDER):
-            self.starts.append(self.starts[-1] + len(fingerprints) + 1)
+        numbers: dict[bytes, int] = {}
+        # Two for each target: the numbers of its passage, and of the text with all its other seeds.
+        self.texts_of = array(
+            "I",
+            (
+                numbers.setdefault(text, len(numbers))
+                for target in targets
+                for text in (target.passage, self._rest(target))
+            ),
+        )
+        self.users = FlatTable(self.texts_of)
+        texts, border = list(numbers), b" " + BORDER + b" "
+        parts = (
+            fingerprints_of(border.join(texts[at : at + _AT_ONCE])) for at in range(0, len(texts), _AT_ONCE)
+        )
+        self.fingerprints = BORDER_FINGERPRINT.join(parts).replace(BORDER_FINGERPRINT, _ITEM_BORDER)
+        self.starts = array(
+            "I", accumulate((len(own) + 1 for own in self.fingerprints.split(_ITEM_BORDER)), initial=0)
+        )
         # Every seed holds a window of `width` words that starts at a multiple of `stride`, so none is lost.
         width = min(seed, WIDEST)
         self.stride = seed - width + 1
         self.windows = BloomFilter(self.fingerprints, width)
-        self.first: dict[bytes, int] = {}
-        self.others: dict[bytes, list[int]] = {}
-        for offset in range(seed):
-            places = range(offset, len(self.fingerprints) - seed + 1, seed)
-            unpack = struct.Struct(f"{seed}s" * len(places)).unpack_from
-            seeds = unpack(self.fingerprints, offset) if places else ()
-            repeats = map(ne, map(self.first.setdefault, seeds, places), places)
-            for fingerprints, place in compress(zip(seeds, places), repeats):
-                self.others.setdefault(fingerprints, []).append(place)
-        self._owners = lru_cache(maxsize=4096)(self._owners_by_words)
-        self._family_sizes = lru_cache(maxsize=64)(self._sizes_among)
-        self._words = lru_cache(maxsize=1024)(lambda item: self.texts[item].split())
+        self.seeds = FlatTable(self._keys(self.fingerprints))
+        self._texts_with = Remembered(self._texts_with_key, _REMEMBERED)
+        self._owners = Remembered(self._owners_of, 10 * _REMEMBERED, lambda texts: 10 + len(texts))
+        self._sizes = Remembered(self._family_sizes, 10 * _REMEMBERED, lambda texts: 10 + len(texts))
+        self._sizes_with = Remembered(self._sizes_with_key, _REMEMBERED)
+
+    def _rest(self, target: Target) -> bytes:
+        if not target.passage:
+            return target.asked
+        return b" ".join([*target.passage.rsplit(b" ", self.seed - 1)[1 - self.seed :], target.asked])
+
+    def _keys(self, fingerprints: bytes) -> Sequence[int]:
+        """One for each seed."""
+        return memoryview(lanes_of(fingerprints, self.seed)).cast("Q")
 
     def stretches(self, fingerprints: bytes) -> Iterator[tuple[int, int]]:
         """Each longest span of fingerprints in which every seed may be an item's."""
-        seed, stride, known = self.seed, self.stride, self.first
+        seed, stride = self.seed, self.stride
         # Around each probe that hits, a seed needs `stride` windows in a row.
         size = seed + stride - 1
         padded = _ITEM_BORDER * (stride - 1) + fingerprints + _ITEM_BORDER * size
         hits = places_of(self.windows.test(fingerprints, stride), b"\1")
         around = b"".join([padded[hit * stride : hit * stride + size] for hit in hits])
         likely = (divmod(at, size) for at in places_of(self.windows.test(around, 1), b"\1" * stride))
-        starts = ((hits[hit] - 1) * stride + 1 + offset for hit, offset in likely if offset < stride)
-        places = [at for at in starts if at >= 0 and fingerprints[at : at + seed] in known]
-        start = last = -2
-        for at in places:
-            if at != last + 1:
-                if start >= 0:
-                    yield start, last + seed
-                start = at
-            last = at
-        if start >= 0:
-            yield start, last + seed
+        start = end = 0  # of the seeds found in a row
+        for at in [(hits[hit] - 1) * stride + 1 + offset for hit, offset in likely if offset < stride]:
+            if at < end or len(wanted := fingerprints[at : at + seed]) < seed:
+                continue
+            if (place := self.seeds.last(int.from_bytes(wanted.ljust(8, b"\0"), sys.byteorder))) >= 0:
+                if at > end > start:
+                    yield start, end + seed - 1
+                start, end = at if at > end else start, at + self._followed(fingerprints, at, place)
+        if end > start:
+            yield start, end + seed - 1
 
-    def owners(self, words: list[bytes], fingerprints: bytes) -> Iterator[tuple[int, tuple[int, ...]]]:
-        """Offsets of a stretch's seeds and the items that may have them. Every shared seed is among them."""
-        seed, start, end = self.seed, 0, 0
-        for at in range(len(words) - seed + 1):
-            key = fingerprints[at : at + seed]
-            if key in self.others:
-                yield at, self._owners(key).get(b" ".join(words[at : at + seed]), ())
-            elif not start <= self.first[key] < end:
-                item = self._item_at(self.first[key])
-                start, end = self.starts[item : item + 2]
-                yield at, (item,)
+    def owners(self, fingerprints: bytes) -> list[tuple[int, int, frozenset[int]]]:
+        """Spans of a stretch's seeds, with the targets that may have them. None that has one is missing."""
+        seeds, keys, at = self.seeds, self._keys(fingerprints), 0
+        groups: list[tuple[int, int, frozenset[int]]] = []
+        while at < len(keys):
+            place, size = seeds.last(keys[at]), 1
+            if seeds.is_repeated[place]:
+                texts = self._texts_with[keys[at]]
+            else:
+                texts, size = (self._text_at(place),), self._followed(fingerprints, at, place)
+                size = (seeds.is_repeated[place : place + size] + b"\1").find(1)
+            owners = self._owners[texts]
+            groups.append((groups.pop()[0] if groups and groups[-1][2] is owners else at, at + size, owners))
+            at += size
+        return groups
 
-    def sharing(self, target: int) -> bytearray:
-        """For each of the target's seeds, how many texts of its family have it; 0 or 1 if no other does."""
-        start, counts = self.starts[target], self._text_counts
-        at, last = start, max(start, self.starts[target + 1] - self.seed)
-        while (at := counts.find(_UNCOUNTED, at, last)) >= 0:
-            for places in self._by_words(self.fingerprints[at : at + self.seed]).values():
-                for place, size in zip(places, self._family_sizes(tuple(places.values()))):
-                    counts[place] = size
-        return counts[start:last]
+    def _followed(self, fingerprints: bytes, at: int, place: int) -> int:
+        """How many seeds in a row the text has from `at` on as the index has them from `place`."""
+        own = fingerprints[at : at + _FARTHEST]
+        known = self.fingerprints[place : place + len(own)].ljust(len(own), _ITEM_BORDER)
+        differing = int.from_bytes(own, "big") ^ int.from_bytes(known, "big")
+        return len(own) - (differing.bit_length() + 7) // 8 - self.seed + 1
 
-    def _sizes_among(self, owners: tuple[int, ...]) -> list[int]:
-        """For each owner of a seed, how many of its family have it."""
-        families = defaultdict(set)
-        for owner in owners:
-            families[self.targets[owner].family].add(self.texts[owner])
-        sizes = {family: _distinct(texts) for family, texts in families.items()}
-        return [sizes[self.targets[owner].family] for owner in owners]
-
-    @cached_property
-    def _text_counts(self) -> bytearray:
-        """By place; 0 where no other seed has the same fingerprints."""
-        counts = bytearray(len(self.fingerprints))
-        for place in chain(map(self.first.__getitem__, self.others), *self.others.values()):
-            counts[place] = _UNCOUNTED
+    def sharing(self, number: int) -> bytearray:
+        """For each seed after the target's passage, how many texts of its family have it."""
+        target, text = self.targets[number], self.texts_of[2 * number + 1]
+        end = self.starts[text + 1] - self.seed
+        start = self.starts[text] + min(self.seed - 1, target.passage.count(b" ") + bool(target.passage))
+        if end <= start:
+            return bytearray()
+        family, repeats = target.family, self.seeds.is_repeated[start:end]
+        alone = self._sizes[(text,)][family] if self.users.is_repeated[2 * number + 1] else 1
+        counts = bytearray([alone]) * (end - start)
+        if 1 in repeats:
+            for at, key in compress(enumerate(self.seeds.keys[start:end]), repeats):
+                counts[at] = self._sizes_with[key][family]
         return counts
 
-    def _owners_by_words(self, fingerprints: bytes) -> dict[bytes, tuple[int, ...]]:
-        by_words = self._by_words(fingerprints).items()
-        return {words: tuple(dict.fromkeys(places.values())) for words, places in by_words}
+    def _texts_with_key(self, key: int) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(map(self._text_at, self.seeds.places(key))))
 
-    def _by_words(self, fingerprints: bytes) -> dict[bytes, dict[int, int]]:
-        """Tells apart the seeds that have the same fingerprints: for each wording, the item at each place."""
-        by_words: dict[bytes, dict[int, int]] = {}
-        for place in sorted([self.first[fingerprints], *self.others[fingerprints]]):
-            item = self._item_at(place)
-            at = place - self.starts[item]
-            by_words.setdefault(b" ".join(self._words(item)[at : at + self.seed]), {})[place] = item
-        return by_words
+    def _sizes_with_key(self, key: int) -> dict[tuple[str, str], int]:
+        return self._sizes[self._texts_with_key(key)]
 
-    def _item_at(self, place: int) -> int:
+    def _owners_of(self, texts: tuple[int, ...]) -> frozenset[int]:
+        return frozenset(place // 2 for text in texts for place in self.users.places(text))
+
+    def _family_sizes(self, texts: tuple[int, ...]) -> dict[tuple[str, str], int]:
+        families = defaultdict(list)
+        for target in map(self.targets.__getitem__, self._owners_of(texts)):
+            families[target.family].append(target)
+        return {family: _distinct(own) if own[1:] else 1 for family, own in families.items()}
+
+    def _text_at(self, place: int) -> int:
         return bisect_right(self.starts, place) - 1
 
 
-def _distinct(texts: set[bytes]) -> int:
+def _distinct(targets: list[Target]) -> int:
     """Texts that each hold the shortest whole are one question in several wrappings."""
+    texts = {target.text for target in targets}
     shortest = min(texts, key=len)
-    return 1 if all(shortest in text for text in texts) else min(len(texts), _UNCOUNTED - 1)
+    return 1 if all(shortest in text for text in texts) else min(len(texts), _MOST_COUNTED)

@@ -1,5 +1,6 @@
 """Results that are worth keeping, in bounded memory."""
 
+from collections.abc import Callable
 from typing import TypeVar
 
 _Key = TypeVar("_Key")
@@ -19,3 +20,16 @@ class Memo(dict[_Key, _Value]):
             self.size = size
         self[key] = value
         return value
+
+
+class Remembered(Memo[_Key, _Value]):
+    """Looking up a key gives the function's result for it. `size_of` weighs a key."""
+
+    def __init__(
+        self, function: Callable[[_Key], _Value], limit: int, size_of: Callable[[_Key], int] = lambda _: 1
+    ) -> None:
+        super().__init__(limit)
+        self.function, self.size_of = function, size_of
+
+    def __missing__(self, key: _Key) -> _Value:
+        return self.keep(key, self.function(key), self.size_of(key))

@@ -64,7 +64,7 @@ def parts_of(target: Target) -> TextParts:
         _words_in(text, examples),
         _words_in(text, _quotations(target)),
     )
-    return TextParts(*(mask << len(target.passage.split()) for mask in masks))
+    return TextParts(*(mask << target.passage_size for mask in masks))
 
 
 def without_matter(text: str) -> str:
@@ -79,7 +79,7 @@ def asking_spans(text: str) -> list[Span]:
 
 def asking_words(target: Target) -> int:
     """The mask of the words in sentences that ask something."""
-    return _words_in(target.written, asking_spans(target.written)) << len(target.passage.split())
+    return _words_in(target.written, asking_spans(target.written)) << target.passage_size
 
 
 def _quotations(target: Target) -> list[Span]:

@@ -1,9 +1,10 @@
 """Searching for whole phrases that the seed index cannot hold: short items, and the canary."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import Generic, TypeVar
 
-from ...words.normaliser import BORDER, LOWER_CASE, documents, folded
+from ...words.normaliser import LOWER_CASE, documents, folded
 from .bloom import BloomFilter, places_of
 from .targets import SHORTEST_EVIDENCE
 
@@ -11,7 +12,7 @@ _FEW = 24  # so many searches cost about as much as one pass that rules most of 
 
 _Value = TypeVar("_Value")
 
-_SENTENCE_ENDS = b'\n\r\t?!.:"' + BORDER[:1]
+_SENTENCE_ENDS = b'\n\r\t?!.:"'
 _TO_BREAKS = bytes(32 if byte in _SENTENCE_ENDS else LOWER_CASE[byte] for byte in range(256))
 _WITHIN_SENTENCES = bytes(
     byte for byte in range(128) if LOWER_CASE[byte] == 32 and byte not in _SENTENCE_ENDS
@@ -44,21 +45,22 @@ class Phrases:
 class SentenceIndex(Generic[_Value]):
     """Finds the documents that have a text's longest sentence as one of theirs, but for `ignored` bytes."""
 
-    def __init__(self, texts: Iterable[tuple[str, _Value]], ignored: bytes = b"") -> None:
+    def __init__(self, texts: Sequence[tuple[str, _Value]], ignored: bytes = b"") -> None:
         self._ignored = _WITHIN_SENTENCES + ignored
-        self.by_sentence: dict[bytes, set[_Value]] = {}
-        for text, value in texts:
-            longest = max(self._sentences(folded([text])), key=len, default=b"")
-            self.by_sentence.setdefault(longest, set()).add(value)
+        by_sentence = defaultdict(list)
+        for sentences, (_, value) in zip(self._sentences(folded(text for text, _ in texts)), texts):
+            by_sentence[max(sentences, key=len, default=b"")].append(value)
+        self.by_sentence = {sentence: tuple(values) for sentence, values in by_sentence.items()}
 
-    def search(self, batch: bytes) -> Iterator[tuple[int, bytes, set[_Value]]]:
-        """Each such document's number, its part of the batch, and the values of those texts."""
+    def search(self, batch: bytes) -> Iterator[tuple[int, list[tuple[_Value, ...]]]]:
+        """Each such document's number, and for each sentence its texts' values."""
         known = self.by_sentence.keys()
-        parts = documents(batch) if known and not known.isdisjoint(self._sentences(batch)) else []
-        for at, part in enumerate(parts):
-            if found := known & self._sentences(part):
-                yield at, part, set().union(*map(self.by_sentence.__getitem__, found))
+        if not known:
+            return
+        for at, sentences in enumerate(self._sentences(batch)):
+            if not known.isdisjoint(sentences):
+                yield at, list(map(self.by_sentence.__getitem__, known & sentences))
 
-    def _sentences(self, data: bytes) -> list[bytes]:
-        """Each as its letters and digits, with nothing between."""
-        return data.translate(_TO_BREAKS, self._ignored).split()
+    def _sentences(self, batch: bytes) -> Iterator[list[bytes]]:
+        """Of each document: each as its letters and digits, with nothing between."""
+        return map(bytes.split, documents(batch.translate(_TO_BREAKS, self._ignored)))

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ...evidence import GUID, Benchmark, Item
+from ...words import WORD_WEIGHT
 from ...words.document import Document
 from ...words.normaliser import words_of
 from .comparison import Comparer, ItemSizes, Overlap, breaches
-from .memo import Memo
+from .memo import Memo, Remembered
 from .pairs import item_hash
+from .tally import Stretch
 from .targets import Rules, Target, further_targets, item_targets, with_passage
 from .templates import without_template
 
@@ -23,10 +25,12 @@ if TYPE_CHECKING:
     from .weights import Weights
 
 
-_MEMO_WORDS = 2_500_000
+_MEMO_WORDS = 2_000_000
+_COMPARED_WORDS = 80_000
 
 # What some words hold: the overlaps of single items, and the templates with their offsets.
-Held = tuple[dict[int, Overlap], list[tuple[bytes, int]]]
+Held = tuple[dict[int, Overlap], list[tuple[Stretch, int]]]
+_Value = TypeVar("_Value")
 
 
 class PreparedItems:
@@ -42,11 +46,13 @@ class PreparedItems:
         self.targets += further_targets(self.targets, rules)
         self.canaries = {phrase: canary for canary in benchmark.canaries for phrase in _phrases(canary.id)}
         self._sizes: dict[int, ItemSizes] = {}
-        self.held: Memo[tuple[bytes, int], Held] = Memo(_MEMO_WORDS)
-        self.comparer = lru_cache(maxsize=128)(self._comparer)
-        self.own_words = cache(self._own_words)
+        self._repeating: dict[int, bool] = {}
+        self.held: Memo[Stretch, Held] = Memo(_MEMO_WORDS)
+        self.comparer = self.remembering(self._comparer, _COMPARED_WORDS)
+        self.own_words = lru_cache(maxsize=2**14)(self._own_words)
         self.hash = cache(self._hash)
-        self.weights = cache(self._weights)
+        self._weights: dict[tuple[str, str], Weights] = {}
+        self.spread: Callable[..., Iterable[Any]] = map  # a scan puts one here that uses every core
         self.answer = lru_cache(maxsize=2048)(self._answer)
 
     @cached_property
@@ -54,6 +60,12 @@ class PreparedItems:
         from .index import SeedIndex
 
         return SeedIndex(self.targets, self.rules.seed)
+
+    def remembering(self, function: Callable[[int], _Value], words: int) -> Callable[[int], _Value]:
+        """The same function of a target, whose results are kept for targets of so many words in all."""
+        return Remembered(
+            function, words, lambda number: 20 + self.targets[number].length // WORD_WEIGHT
+        ).__getitem__
 
     def canaries_in(self, document: Document) -> list[Item]:
         return [*{one: None for phrase, one in self.canaries.items() if document.find(phrase) is not None}]
@@ -67,23 +79,38 @@ class PreparedItems:
     def _own_words(self, number: int) -> int:
         """The mask of a target's words that are neither its passage nor a template."""
         target = self.targets[number]
-        passage = len(target.passage.split())
+        passage = target.passage_size
         size = passage + target.asked.count(b" ") + bool(target.asked)
         own = (1 << size) - (1 << passage)  # five words, of which two are the passage: 11100
         items = self.benchmark_sizes[target.item.benchmark]
         if items == 1:
             return own
-        sharing = self.index.sharing(number)
         # Questions on one passage share the seeds that begin in it, and that says nothing of them.
-        sharing[:passage] = bytes(min(passage, len(sharing)))
-        return without_template(own, sharing, self.rules.seed, items)
+        return without_template(own >> passage, self.index.sharing(number), self.rules.seed, items) << passage
 
-    def _weights(self, benchmark: str, of_answers: bool) -> Weights:
+    @cached_property
+    def families(self) -> dict[tuple[str, str], list[int]]:
+        families = defaultdict(list)
+        for number, target in enumerate(self.targets):
+            families[target.family].append(number)
+        return dict(families)
+
+    def weights(self, benchmark: str, of_answers: bool) -> Weights:
+        family = benchmark, "answer" if of_answers else "item"
+        if family not in self._weights:
+            self._weights[family] = self._weigh(family)
+        return self._weights[family]
+
+    def weigh_all(self) -> None:
+        """Else each worker would, and would copy every item's memory as it read them."""
+        wanted = [one for one in self.families if one[1] in ("item", "answer") and one not in self._weights]
+        self._weights.update(zip(wanted, self.spread(self._weigh, wanted)))
+
+    def _weigh(self, family: tuple[str, str]) -> Weights:
         from .terms import terms_in
         from .weights import Weights
 
-        role = "answer" if of_answers else "item"
-        return Weights(terms_in(one.asked.split()) for one in self.targets if one.family == (benchmark, role))
+        return Weights(terms_in(self.targets[at].asked.split()) for at in self.families.get(family, ()))
 
     def weights_for(self, target: Target) -> Weights:
         return self.weights(target.item.benchmark, target.role == "answer")
@@ -97,8 +124,8 @@ class PreparedItems:
         return Answers(self.targets[item].item)
 
     def _comparer(self, item: int) -> Comparer:
-        comparer = Comparer(self.targets[item], self.rules)
-        self._sizes[item] = comparer.sizes
+        comparer = Comparer(self.targets[item], self.rules, self._repeating.get(item))
+        self._sizes[item], self._repeating[item] = comparer.sizes, comparer.repeats_itself
         return comparer
 
 

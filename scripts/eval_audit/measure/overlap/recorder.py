@@ -1,6 +1,9 @@
 """Judges what a document shows of each item, and enters it in a tally."""
 
-from ...evidence import Lines, Place, id_of, stated_answers
+from typing import NamedTuple
+
+from ...evidence import Batch, Lines, Place, id_of, stated_answers
+from ...words.document import Document
 from .comparison import Overlap
 from .memo import Memo
 from .pairs import pair_of
@@ -21,6 +24,7 @@ from .tally import (
     Removal,
     Sighting,
     Span,
+    Stretch,
     SuspectPair,
     Tally,
     joined_spans,
@@ -29,6 +33,16 @@ from .tally import (
 _MEMO_TEMPLATES = 100_000
 _AROUND_A_PAIR = 20  # words before a passage; twice as many follow, for its choices or its answer
 _CONTEXT = 40  # words quoted on each side of a run, where the item goes on
+_LONGEST_REPEAT = 5000  # characters
+_MEMO_BYTES, _SIGHTING_BYTES = 60 * 2**20, 700
+
+
+class _Leak(NamedTuple):
+    """What the detectors found in a row. They find the same in a later one with its text and answers."""
+
+    place: Place
+    stated: list[str]
+    sightings: dict[int, Sighting]
 
 
 class Recorder:
@@ -36,10 +50,46 @@ class Recorder:
 
     def __init__(self, items: PreparedItems, removing: int = NEVER) -> None:
         self.items, self.removing, self.tally = items, removing, Tally()
-        self.earlier: Memo[frozenset[bytes], list[Place]] = Memo(_MEMO_TEMPLATES)
+        self.earlier: Memo[frozenset[Stretch], list[Place]] = Memo(_MEMO_TEMPLATES)
+        self._leaks: Memo[str, _Leak] = Memo(_MEMO_BYTES)
+
+    def without_repeats(self, batch: Batch) -> list[str]:
+        """Records the rows that repeat an earlier leak, as leaks do, and gives the texts with those blank."""
+        texts = list(batch.texts)
+        for at, size in enumerate(map(len, texts) if self._leaks and not batch.partial else ()):
+            known = self._leaks.get(texts[at]) if size <= _LONGEST_REPEAT else None
+            if not known or known.place > batch.places[at] or isinstance(row := batch.rows[at], Lines):
+                continue
+            if stated_answers(row) == known.stated:
+                again, texts[at] = Candidate(Document(texts[at]), batch.places[at], row), ""
+                again.sightings = known.sightings
+                self._enter_all(again)
+                self._leaks[again.document.text] = _Leak(again.place, known.stated, self._telling(again))
+        return texts
 
     def record(self, candidate: Candidate) -> None:
-        worst = max([NONE, *(self._record(candidate, *entry) for entry in candidate.sightings.items())])
+        is_leak, text = self._enter_all(candidate) == LEAK, candidate.document.text
+        is_plain = not (candidate.partial or candidate.canaries or isinstance(candidate.row, Lines))
+        if is_leak and is_plain and len(text) <= _LONGEST_REPEAT:
+            known = _Leak(candidate.place, stated_answers(candidate.row), self._telling(candidate))
+            self._leaks.keep(text, known, len(text) + _SIGHTING_BYTES * (1 + len(known.sightings)))
+
+    def _telling(self, candidate: Candidate) -> dict[int, Sighting]:
+        """The sightings that a later row like this could still add something with."""
+        return {
+            item: sighting
+            for item, sighting in candidate.sightings.items()
+            if sighting.claims
+            or self.removing == BACKGROUND
+            or (
+                item in self.tally.items
+                and any(one.place == candidate.place for one in self.tally.items[item].matches)
+            )
+        }
+
+    def _enter_all(self, candidate: Candidate) -> int:
+        """Returns the highest level."""
+        worst = max([NONE, *[self._record(candidate, *entry) for entry in candidate.sightings.items()]])
         self.tally.decided |= candidate.decided
         if worst >= SUSPECT and not candidate.partial:
             self.tally.count_document(candidate.place, worst)
@@ -47,6 +97,7 @@ class Recorder:
             self.tally.add_canaries([(candidate.place, _quote(candidate, span))])
             if self.removing <= LEAK:
                 self.tally.removals.append(Removal(candidate.place, CANARY, LEAK, "canary"))
+        return worst
 
     def close(self, place: Place) -> None:
         """Judges a long document, all of whose parts have been recorded."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from ...evidence import Place
+from ...evidence import Lines, Place
 from ...shapes import Strictness
 from ...words.document import Document
 from .comparison import NO_OVERLAP, ItemSizes, Overlap
@@ -20,6 +20,7 @@ NONE, BACKGROUND, SUSPECT, LEAK, NEVER = range(5)
 LEVEL_OF: dict[Strictness, int] = {"leaks": LEAK, "suspects": SUSPECT, "background": BACKGROUND}
 
 Span = tuple[int, int]
+Stretch = tuple[int, bytes]  # words, after the rank of their seeds
 EXCERPT: Place = (-1, 0, 0)
 CANARY = -1
 BEST_FEW = 3
@@ -91,12 +92,12 @@ class Candidate:
         self.document, self.place, self.row, self.partial = document, place, row, partial
         self.needs_all = False  # even the matches that change no item's figures
         # In its tally, the first documents with some templates.
-        self.earlier: Memo[frozenset[bytes], list[Place]] = Memo(1)
+        self.earlier: Memo[frozenset[Stretch], list[Place]] = Memo(1)
         self.decided: set[str] = set()  # the pairs whose decisions applied
         self.sightings: dict[int, Sighting] = {}
         self.canaries: list[Span] = []
-        self.templates: dict[bytes, list[int]] = {}  # the words of each, and where they start
-        self.in_templates: Mapping[int, tuple[Overlap, bytes]] = {}  # by target, with its longest template
+        self.templates: dict[Stretch, list[int]] = {}  # where each starts
+        self.in_templates: Mapping[int, tuple[Overlap, Stretch]] = {}  # by target, with its longest template
 
     def add(self, item: int, overlap: Overlap, spans: Iterable[Span] = ()) -> Sighting:
         if sighting := self.sightings.get(item):
@@ -108,7 +109,7 @@ class Candidate:
 
     def add_templates(self, target: int) -> None:
         overlap, template = self.in_templates[target]
-        starts, size = self.templates[template], template.count(b" ") + 1
+        starts, size = self.templates[template], template[1].count(b" ") + 1
         self.add(target, overlap.moved(starts[0]), ((start, start + size) for start in starts))
 
     def add_claim(self, item: int, claim: Claim) -> None:
@@ -118,6 +119,10 @@ class Candidate:
         sighting.claims.append(claim)
         if claim[:3] > sighting.claim[:3]:
             sighting.claim = claim
+
+    def is_settled(self, item: int) -> bool:
+        """A row that leaks an item is done with, but running text may hold other copies."""
+        return self.leaks(item) and not isinstance(self.row, Lines)
 
     def leaks(self, item: int) -> bool:
         return item in self.sightings and self.sightings[item].claim.level == LEAK

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import Literal, NamedTuple
 
 from ...evidence import Item
@@ -13,6 +14,7 @@ RUN_LIMIT = 13  # GPT-3's rule (Brown et al. 2020)
 PUBLISHED_NGRAM = 8  # PaLM's and Tulu 3's
 SHORTEST_EVIDENCE = 4  # fewer words are in any corpus, unless they stand alone there
 
+_AT_ONCE = 200
 _PASSAGE_LABELS = ("Passage:", "Context:")
 _SHORT_QUESTION = 300  # characters; a longer one is nearly whole without its labels
 _LABELS = re.compile(r"(?i)\A\s*(?:q|question|problem):|\n\s*(?:a|answer|solution):\s*\Z")
@@ -50,6 +52,10 @@ class Target(NamedTuple):
         return self.passage + b" " + self.asked
 
     @property
+    def passage_size(self) -> int:
+        return self.passage.count(b" ") + 1 if self.passage else 0
+
+    @property
     def family(self) -> tuple[str, str]:
         """Only texts of one kind in one benchmark have a say in what is stock wording."""
         return self.item.benchmark, self.role
@@ -68,7 +74,7 @@ def item_targets(items: Sequence[Item], rules: Rules) -> list[Target]:
     questions = _tidy(item.question for item in items)
     keys = list(zip((item.benchmark for item in items), passages, questions))
     variants = Counter(key for key, _ in set(zip(keys, (item.choices for item in items))))
-    targets = []
+    targets, passage_length = [], cache(length_of)
     for owner, (item, key) in enumerate(zip(items, keys)):
         _, passage, question = key
         asked, length = question, length_of(question)
@@ -76,7 +82,7 @@ def item_targets(items: Sequence[Item], rules: Rules) -> list[Target]:
         if item.choices and (is_short or _is_stock(variants[key], length)):
             asked = _tidy(["\n".join([item.question, *item.choices])])[0]
             length = length_of(asked)
-        length += length_of(passage)
+        length += passage_length(passage)
         targets.append(Target(passage, asked, question, item, length, owner, item.question))
     return targets
 
@@ -114,7 +120,13 @@ def _further_texts(
 
 
 def _tidy(texts: Iterable[str]) -> list[bytes]:
-    return [b" ".join(text.split()) for text in normalised(texts)]
+    """Equal texts share their memory."""
+    every = list(texts)
+    distinct, tidied = list(dict.fromkeys(every)), dict[str, bytes]()
+    for first in range(0, len(distinct), _AT_ONCE):
+        some = distinct[first : first + _AT_ONCE]
+        tidied.update(zip(some, map(b" ".join, map(bytes.split, normalised(some)))))
+    return list(map(tidied.__getitem__, every))
 
 
 def _is_stock(variants: int, length: int) -> bool:

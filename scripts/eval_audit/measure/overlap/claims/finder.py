@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import lru_cache, partial
+from functools import partial
 
 from ..comparison import Overlap
 from ..prepared import PreparedItems
@@ -11,6 +11,7 @@ from .alignment import Alignable
 from .questions import Questions
 
 _LEAST_IN_SEEDS = 0.2  # of a text's own words; with fewer, neither a copy nor a telling part is there
+_ALIGNED_WORDS = 40_000
 
 
 def could_be_claimed(items: PreparedItems, target: int, overlap: Overlap) -> bool:
@@ -26,7 +27,7 @@ class ClaimFinder:
 
     def __init__(self, items: PreparedItems) -> None:
         self.items, self.questions = items, Questions(items)
-        self.alignable = lru_cache(maxsize=256)(partial(Alignable, items))
+        self.alignable = items.remembering(partial(Alignable, items), _ALIGNED_WORDS)
 
     def leads(self, batch: bytes) -> dict[int, list[None]]:
         return {}

@@ -1,14 +1,16 @@
 """Judges a question that is there word for word. The plainer it is, the more must be beside it."""
 
 import re
-from collections import defaultdict
+from array import array
 from collections.abc import Callable, Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
+from zlib import crc32
 
 from ....evidence import stated_answers
 from ....words.document import Document, is_break
 from ..comparison import NO_OVERLAP
+from ..flat_table import FlatTable
 from ..outline import ASKS
 from ..prepared import PreparedItems
 from ..tally import LEAK, NONE, SUSPECT, Candidate, Claim, Span, claim_of
@@ -43,22 +45,20 @@ class _Question(NamedTuple):
 class Questions:
     def __init__(self, items: PreparedItems) -> None:
         self.items = items
+        self._by_question = FlatTable(array("I", (crc32(target.question) for target in items.targets)))
         self.question = lru_cache(maxsize=4096)(self._question)
 
-    @cached_property
-    def _askers(self) -> dict[tuple[str, bytes], list[Target]]:
-        askers = defaultdict(list)
-        for target in self.items.targets:
-            if target.role != "answer":
-                askers[target.item.benchmark, target.question].append(target)
-        return askers
+    def _askers(self, target: Target) -> list[Target]:
+        others = map(self.items.targets.__getitem__, self._by_question.places(crc32(target.question)))
+        asked = target.item.benchmark, target.question
+        return [one for one in others if (one.item.benchmark, one.question) == asked and one.role != "answer"]
 
     def _question(self, number: int) -> _Question:
         target = self.items.targets[number]
         words, item, askers = (
             target.question.split(),
             target.item,
-            self._askers[target.item.benchmark, target.question],
+            self._askers(target),
         )
         settings = {(one.item.passage, frozenset(one.item.choices), one.item.wordings) for one in askers}
         symbols = {"".join(_SYMBOLS(one.written)) for one in askers}
@@ -116,7 +116,7 @@ class Questions:
         passage = self.items.targets[item].passage
         if candidate.document.find(passage) is not None:
             return LEAK
-        overlap, _ = candidate.in_templates.get(item, (NO_OVERLAP, b""))
+        overlap = candidate.in_templates[item][0] if item in candidate.in_templates else NO_OVERLAP
         seen = candidate.sightings[item].overlap if item in candidate.sightings else overlap
         size = passage.count(b" ") + 1
         if 2 * (seen.in_seeds & ((1 << size) - 1)).bit_count() < size:

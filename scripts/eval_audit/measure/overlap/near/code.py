@@ -4,11 +4,13 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import chain, filterfalse, pairwise
 from operator import mul
 from typing import Any, NamedTuple
 
 from ....evidence import Item
+from ....words.document import Document
 from ....words.normaliser import words_of
 from ..outline import without_matter
 from ..prepared import PreparedItems
@@ -56,6 +58,15 @@ def is_coding_task(item: Item) -> bool:
     )
 
 
+def _is_code(text: str) -> bool:
+    return "```" in text or ("(" in text and bool(_DEFINES(text)))
+
+
+@lru_cache(maxsize=1)
+def has_code(document: Document) -> bool:
+    return _is_code(document.text)
+
+
 def _prose_of(item: Item) -> str:
     """What a coding task says, without the examples, which a rewrite changes."""
     lines = without_matter(item.question).splitlines()
@@ -88,15 +99,15 @@ class CodingTasks:
 
     def __init__(self, items: PreparedItems, benchmark: str) -> None:
         self.weights, self.codes = items.weights(benchmark, False), dict[int, Code]()
-        for target in items.targets[: items.count]:
-            if (item := target.item).benchmark == benchmark and is_coding_task(item):
+        for target in map(items.targets.__getitem__, items.families[benchmark, "item"]):
+            if is_coding_task(item := target.item):
                 whole = f"{without_matter(item.question)}\n{item.answer or ''}"
                 self.codes[target.owner] = _code_of(_prose_of(item), whole)
         self._items_with = Counter(chain.from_iterable(chain(*code[1:]) for code in self.codes.values()))
         self._prior = _PRIOR_ITEMS / (len(self.codes) + _PRIOR_ITEMS)
 
     def likeness(self, item: int, text: str) -> CodeLikeness | None:
-        if item not in self.codes or not (_DEFINES(text) or "```" in text):
+        if item not in self.codes or not _is_code(text):
             return None
         own, there = self.codes[item], _code_of(text, text)
         shared, total = (

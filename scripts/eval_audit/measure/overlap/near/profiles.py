@@ -1,6 +1,5 @@
 """Each item as weighted terms."""
 
-from functools import lru_cache
 from itertools import chain
 from typing import Literal, NamedTuple
 
@@ -13,6 +12,7 @@ from ..weights import Weights
 from .posing import asking_terms
 
 _SHORTEST = 5  # terms; fewer, as a template can leave of a question, only name a topic
+_REMEMBERED_WORDS = 200_000
 COPY_GROWTH = 1.5  # a copy may be this much longer than its item
 
 # A stem is completed by its choices. A statement asks nothing, so its copy need not ask either.
@@ -52,14 +52,14 @@ class Profiles:
 
     def __init__(self, items: PreparedItems) -> None:
         self.items, self.targets = items, items.targets
-        self.parts = lru_cache(maxsize=2048)(self._parts)
-        self.versions = lru_cache(maxsize=2048)(self._versions)
+        self.parts = items.remembering(self._parts, _REMEMBERED_WORDS)
+        self.versions = items.remembering(self._versions, _REMEMBERED_WORDS)
 
     def own(self, number: int) -> list[bytes]:
         """The terms of its own task: no passage, template, quotation, constraints or counting."""
         target = self.targets[number]
-        words, around = target.text.split(), parts_of(target)
-        mask = self.items.own_words(number) & ~around.matter & ~around.quoted
+        words, around = target.asked.split(), parts_of(target)
+        mask = (self.items.own_words(number) & ~around.matter & ~around.quoted) >> target.passage_size
         terms = terms_in(words if mask.bit_count() == len(words) else in_mask(words, mask))
         return [term for term in terms if term not in counting] if (counting := counting_in(terms)) else terms
 

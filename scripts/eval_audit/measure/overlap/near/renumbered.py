@@ -9,6 +9,7 @@ from itertools import compress, count
 from ....words import WORD_WEIGHT
 from ....words.document import Document
 from ....words.normaliser import length_of, words_of
+from ..memo import Remembered
 from ..outline import without_matter
 from ..phrases import SentenceIndex
 from ..prepared import PreparedItems
@@ -19,6 +20,7 @@ from .likeness import common_subsequence
 _DIGITS = b"0123456789"
 _FEWEST_WORDS, _MOST_WORDS = 8, 60
 _LEAST_WEIGHT = 4
+_REMEMBERED_ITEMS = 20_000
 
 _Frame = tuple[str, bytes]  # a benchmark, and words
 
@@ -26,37 +28,52 @@ _Frame = tuple[str, bytes]  # a benchmark, and words
 class RenumberedFinder:
     def __init__(self, items: PreparedItems) -> None:
         self.items = items
-        self.owners: dict[_Frame, list[int]] = defaultdict(list)
-        texts: list[tuple[str, _Frame]] = []
-        for target in items.targets[: items.count]:
-            is_short = not target.passage and target.length <= _MOST_WORDS * WORD_WEIGHT
-            if is_short and target.question.translate(None, _DIGITS) != target.question:
-                text = without_matter(target.written)
-                frame = (
-                    target.item.benchmark,
-                    b" ".join(b" ".join(words_of(text)).translate(None, _DIGITS).split()),
-                )
-                if length_of(frame[1]) >= _FEWEST_WORDS * WORD_WEIGHT:
-                    self.owners[frame].append(target.owner)
-                    texts.append((text, frame))
-        self.sentences = SentenceIndex((entry for entry in texts if self._is_telling(entry[1])), _DIGITS)
+        short = (
+            target
+            for target in items.targets[: items.count]
+            if not target.passage and target.length <= _MOST_WORDS * WORD_WEIGHT
+        )
+        numbered = [target for target in short if target.question.translate(None, _DIGITS) != target.question]
+        self.sentences = SentenceIndex(
+            [(without_matter(one.written), one.owner) for one in numbered], _DIGITS
+        )
+        self._frames = Remembered(self._telling_frames, _REMEMBERED_ITEMS, len)
 
-    def _is_telling(self, frame: _Frame) -> bool:
+    def _telling_frames(self, numbers: tuple[int, ...]) -> dict[_Frame, list[int]]:
+        """Items that share a sentence, by their words without digits."""
+        owners = defaultdict(list)
+        for target in map(self.items.targets.__getitem__, numbers):
+            words = b" ".join(words_of(without_matter(target.written))).translate(None, _DIGITS).split()
+            owners[target.item.benchmark, b" ".join(words)].append(target.owner)
+        return {frame: own for frame, own in owners.items() if self._is_telling(frame, len(own))}
+
+    def _is_telling(self, frame: _Frame, owners: int) -> bool:
         benchmark, words = frame
-        is_template = is_widespread(len(self.owners[frame]), self.items.benchmark_sizes[benchmark])
-        return not is_template and self.items.weights(benchmark, False).of(words.split()) >= _LEAST_WEIGHT
+        if length_of(words) < _FEWEST_WORDS * WORD_WEIGHT or is_widespread(
+            owners, self.items.benchmark_sizes[benchmark]
+        ):
+            return False
+        return self.items.weights(benchmark, False).of(words.split()) >= _LEAST_WEIGHT
 
-    def leads(self, batch: bytes) -> dict[int, list[_Frame]]:
-        return {at: sorted(frames) for at, _, frames in self.sentences.search(batch)}
+    def leads(self, batch: bytes) -> dict[int, list[tuple[int, ...]]]:
+        return {at: sorted(groups) for at, groups in self.sentences.search(batch)}
 
-    def confirm(self, candidate: Candidate, leads: list[_Frame]) -> None:
-        words = candidate.document.words if leads else []
+    def confirm(self, candidate: Candidate, leads: list[tuple[int, ...]]) -> None:
+        frames = [
+            frame
+            for own in leads
+            if not all(map(candidate.is_settled, own))
+            for frame in self._frames[own].items()
+        ]
+        if not frames:
+            return
+        words = candidate.document.words
         bare = [word.translate(None, _DIGITS) for word in words]
         places, framed = list(compress(count(), bare)), Document("", list(filter(None, bare)))
-        for frame in leads:
+        for frame, owners in frames:
             for start in framed.places(frame[1]):
                 first, last = places[start], places[start + frame[1].count(b" ")]
-                for item in self.owners[frame]:
+                for item in owners:
                     own = self.items.targets[item].question.split()
                     same = common_subsequence(own, words[first : first + len(own)]) / len(own)
                     if same < 1:
