@@ -44,7 +44,7 @@ def searcher(rows, of_code=False):
 
     def measured(item, window):
         if of_code:
-            return filter(None, [near.code_likeness(item, window)])
+            return filter(None, [near.code_likeness(item, window, thorough=True)])
         return likenesses(near.profiles, item, window, thorough=True)
 
     def search(texts):

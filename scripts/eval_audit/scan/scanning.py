@@ -1,6 +1,7 @@
 """Scanning some files on this machine: in this process or a pool, and from the cache where there is one."""
 
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from functools import partial
 from itertools import chain, islice
 
@@ -28,6 +29,7 @@ from .work import (
 # Below this many bytes, starting processes costs more than they save.
 _SMALL_JOB = 4 * 2**20
 _FEW_ITEMS = 1000
+_FEW_WORKERS = 2  # so few lose less by copying the items than it would cost to prevent it
 _MOST_BUILDERS = 6  # more would add memory, and little speed
 
 
@@ -83,7 +85,7 @@ class Scan:
 
             items.spread = partial(spread, min(self.workers, _MOST_BUILDERS))
         self.matcher.finders()
-        if self.workers > 2:
+        if self.workers > (_FEW_WORKERS if self.matcher.settings["exactOnly"] else 1):
             items.weigh_all()
 
     def _run(
@@ -109,7 +111,9 @@ class Scan:
                 from .pool import can_start_processes, run_pool
 
                 if can_start_processes():
-                    return run_pool(new_worker, chain(first, work), workers, line.advance)
+                    items = self.matcher.items
+                    with items.packed() if workers > _FEW_WORKERS else nullcontext():
+                        return run_pool(new_worker, chain(first, work), workers, line.advance)
             worker = new_worker()
             for task in chain(first, work):
                 worker.do(task, line.advance)

@@ -4,7 +4,7 @@ Objects would take ten times the memory, and each forked worker would copy the p
 """
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import count
 from math import isqrt
 
@@ -15,7 +15,7 @@ class FlatTable:
     """Finds a key's places in `keys`. `is_repeated` has a 1 at each place whose key is at another too."""
 
     def __init__(self, keys: Sequence[int]) -> None:
-        self.keys = keys
+        self.key_at: Callable[[int], int] = keys.__getitem__
         primes = (
             n for n in count(2 * len(keys) + 101) if all(n % factor for factor in range(2, isqrt(n) + 1))
         )
@@ -37,7 +37,7 @@ class FlatTable:
     def last(self, key: int) -> int:
         """-1 if it has none."""
         slot = key % self.size
-        while (place := self.slots[slot]) and self.keys[place - 1] != key:
+        while (place := self.slots[slot]) and self.key_at(place - 1) != key:
             slot = (slot + _STEP) % self.size
         return place - 1
 

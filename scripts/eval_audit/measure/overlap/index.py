@@ -51,6 +51,7 @@ class SeedIndex:
         self.stride = seed - width + 1
         self.windows = BloomFilter(self.fingerprints, width)
         self.seeds = FlatTable(self._keys(self.fingerprints))
+        self.seeds.key_at = self._key_at  # the keys took eight times the memory of their fingerprints
         self._texts_with = Remembered(self._texts_with_key, _REMEMBERED)
         self._owners = Remembered(self._owners_of, 10 * _REMEMBERED, lambda texts: 10 + len(texts))
         self._sizes = Remembered(self._family_sizes, 10 * _REMEMBERED, lambda texts: 10 + len(texts))
@@ -65,6 +66,9 @@ class SeedIndex:
         """One for each seed."""
         return memoryview(lanes_of(fingerprints, self.seed)).cast("Q")
 
+    def _key_at(self, place: int) -> int:
+        return _key_of(self.fingerprints[place : place + self.seed])
+
     def stretches(self, fingerprints: bytes) -> Iterator[tuple[int, int]]:
         """Each longest span of fingerprints in which every seed may be an item's."""
         seed, stride = self.seed, self.stride
@@ -78,7 +82,7 @@ class SeedIndex:
         for at in [(hits[hit] - 1) * stride + 1 + offset for hit, offset in likely if offset < stride]:
             if at < end or len(wanted := fingerprints[at : at + seed]) < seed:
                 continue
-            if (place := self.seeds.last(int.from_bytes(wanted.ljust(8, b"\0"), sys.byteorder))) >= 0:
+            if (place := self.seeds.last(_key_of(wanted))) >= 0:
                 if at > end > start:
                     yield start, end + seed - 1
                 start, end = at if at > end else start, at + self._followed(fingerprints, at, place)
@@ -119,7 +123,9 @@ class SeedIndex:
         alone = self._sizes[(text,)][family] if self.users.is_repeated[2 * number + 1] else 1
         counts = bytearray([alone]) * (end - start)
         if 1 in repeats:
-            for at, key in compress(enumerate(self.seeds.keys[start:end]), repeats):
+            for at, key in compress(
+                enumerate(self._keys(self.fingerprints[start : end + self.seed - 1])), repeats
+            ):
                 counts[at] = self._sizes_with[key][family]
         return counts
 
@@ -140,6 +146,10 @@ class SeedIndex:
 
     def _text_at(self, place: int) -> int:
         return bisect_right(self.starts, place) - 1
+
+
+def _key_of(seed: bytes) -> int:
+    return int.from_bytes(seed.ljust(8, b"\0"), sys.byteorder)
 
 
 def _distinct(targets: list[Target]) -> int:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -42,8 +43,8 @@ class PreparedItems:
         self.count = len(benchmark.items)
         self.benchmark_sizes = Counter(item.benchmark for item in benchmark.items)
         # The items' own targets come first, so that an item's number is its target's too.
-        self.targets = item_targets(list(map(with_passage, benchmark.items)), rules)
-        self.targets += further_targets(self.targets, rules)
+        own = item_targets(list(map(with_passage, benchmark.items)), rules)
+        self.targets: Sequence[Target] = own + further_targets(own, rules)
         self.canaries = {phrase: canary for canary in benchmark.canaries for phrase in _phrases(canary.id)}
         self._sizes: dict[int, ItemSizes] = {}
         self._repeating: dict[int, bool] = {}
@@ -60,6 +61,22 @@ class PreparedItems:
         from .index import SeedIndex
 
         return SeedIndex(self.targets, self.rules.seed)
+
+    @contextmanager
+    def packed(self) -> Iterator[None]:
+        """Processes that fork meanwhile share the targets' memory."""
+        targets = self.targets
+        self.targets = self.index.targets = self._packed
+        try:
+            yield
+        finally:
+            self.targets = self.index.targets = targets
+
+    @cached_property
+    def _packed(self) -> Sequence[Target]:
+        from .packed import PackedTargets
+
+        return PackedTargets(self.targets)
 
     def remembering(self, function: Callable[[int], _Value], words: int) -> Callable[[int], _Value]:
         """The same function of a target, whose results are kept for targets of so many words in all."""

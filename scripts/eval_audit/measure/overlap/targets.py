@@ -1,6 +1,7 @@
 """Benchmark items as the texts that are searched for."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -66,7 +67,7 @@ def with_passage(item: Item) -> Item:
     if item.passage or not item.question.startswith(_PASSAGE_LABELS) or "\nQuestion:" not in item.question:
         return item
     passage, _, question = item.question.rpartition("\nQuestion:")
-    return item._replace(passage=f"{passage}\nQuestion:", question=question)
+    return item._replace(passage=sys.intern(f"{passage}\nQuestion:"), question=question)
 
 
 def item_targets(items: Sequence[Item], rules: Rules) -> list[Target]:

@@ -2,9 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import lru_cache
-from itertools import chain
 
 from ...words import WORD_WEIGHT
 from ...words.normaliser import weights_of
@@ -61,19 +60,25 @@ def split_terms(word: bytes) -> tuple[bytes, ...]:
     return tuple(map(_term, filter(None, glued.groups()))) if glued else (_term(word),)
 
 
-class _Terms(dict[bytes, tuple[bytes, ...]]):
-    def __missing__(self, word: bytes) -> tuple[bytes, ...]:
+class _OnlyTerms(dict[bytes, bytes]):
+    """Empty for a word that has several."""
+
+    def __missing__(self, word: bytes) -> bytes:
         if len(self) >= _REMEMBERED_WORDS:
             self.clear()
-        terms = self[word] = split_terms(word)
+        term, *more = split_terms(word)
+        self[word] = b"" if more else word if term == word else term
+        return self[word]
+
+
+_only_term = _OnlyTerms().__getitem__
+
+
+def terms_in(words: Collection[bytes]) -> list[bytes]:
+    terms = list(map(_only_term, words))
+    if all(terms):
         return terms
-
-
-terms_of = _Terms().__getitem__
-
-
-def terms_in(words: Iterable[bytes]) -> list[bytes]:
-    return list(chain.from_iterable(map(terms_of, words)))
+    return [one for word, term in zip(words, terms) for one in ((term,) if term else split_terms(word))]
 
 
 def is_content(term: bytes) -> bool:
@@ -98,7 +103,7 @@ def surprise(term: bytes) -> float:
     return min(RAREST, 1.5 * len(term.decode()))
 
 
-def could_be_copy(item: Iterable[bytes], text: Iterable[bytes]) -> bool:
+def could_be_copy(item: Collection[bytes], text: Collection[bytes]) -> bool:
     """Whether the words share as much as the weakest near copy does."""
     own, there = terms_in(item), set(terms_in(set(text)))
     weight = math.fsum(map(surprise, filter(is_content, there.intersection(own)))) + 0.5  # for rounding

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from itertools import chain
 from zlib import crc32
@@ -21,19 +21,21 @@ class Weights(dict[bytes, float]):
 
     def __init__(self, texts: Iterable[list[bytes]]) -> None:
         # Wordings of one question count once, or they would make its terms look common.
-        versions: dict[int, set[bytes]] = defaultdict(set)
-        for terms in texts:
-            versions[_signature(terms)].update(terms)
-        self._texts, self._texts_with = len(versions), Counter(chain.from_iterable(versions.values()))
+        versions: dict[int, list[bytes]] = defaultdict(list)
+        for terms in map(set, texts):
+            versions[_signature(terms)] += terms
+        self._texts = len(versions)
+        counts = Counter(chain.from_iterable(map(set, versions.values())))
+        self._others_with = {term: uses - 1 for term, uses in counts.items() if uses > 1}
 
     def __missing__(self, term: bytes) -> float:
-        share = max(0, self._texts_with[term] - 1) / (self._texts + _PRIOR_ITEMS)
+        share = self._others_with.get(term, 0) / (self._texts + _PRIOR_ITEMS)
         most = 0 if not is_content(term) else _FRAME_WEIGHT if term in FRAME_TERMS else surprise(term)
         # Sums of such fractions are exact, so the order of a set cannot tip a comparison.
         self[term] = round(-64 * math.log(max(share, math.exp(-most)))) / 64
         return self[term]
 
-    def of(self, words: Iterable[bytes]) -> float:
+    def of(self, words: Collection[bytes]) -> float:
         terms = terms_in(words)
         return sum(map(self.__getitem__, set(terms) - counting_in(terms) - FRAME_TERMS))
 
@@ -43,6 +45,6 @@ def _rank(term: bytes) -> int:
     return (int(4 * surprise(term)) << 32) + crc32(term) if is_content(term) else 0
 
 
-def _signature(terms: list[bytes]) -> int:
+def _signature(terms: set[bytes]) -> int:
     """Stands for a text's four rarest terms, which its other wordings mostly have too."""
-    return sum(sorted(map(_rank, set(terms)))[-4:])
+    return sum(sorted(map(_rank, terms))[-4:])

@@ -14,7 +14,7 @@ from ..outline import asking_words, parts_of
 from ..prepared import PreparedItems
 from ..tally import LEAK, NONE, SUSPECT, Candidate, Claim, Span, claim_of, joined_spans
 from ..targets import PUBLISHED_NGRAM
-from ..terms import UNMISTAKABLE, is_content, terms_of
+from ..terms import UNMISTAKABLE, is_content, split_terms
 
 _SHORTEST_BLOCK = 3  # words; fewer align by chance, unless they are next to more
 _WIDEST_GAP = 8  # words that a copy may add in one place, unless it goes on in another turn
@@ -85,7 +85,7 @@ class Alignable:
     def _level(self, blocks: list[Block], document: Document) -> int:
         shared = mask_of(((block.b, block.b + block.size) for block in blocks), len(self.words))
         replaced = in_mask(self.words, self._changed(blocks, document) & (self.needed | ~self.own))
-        changed = [word for word in replaced if word in _NEGATIONS or is_content(terms_of(word)[0])]
+        changed = [word for word in replaced if word in _NEGATIONS or is_content(split_terms(word)[0])]
         is_same = not any(word.isdigit() or word in _NEGATIONS for word in changed)
         if (
             is_same

@@ -62,7 +62,7 @@ class Questions:
         )
         settings = {(one.item.passage, frozenset(one.item.choices), one.item.wordings) for one in askers}
         symbols = {"".join(_SYMBOLS(one.written)) for one in askers}
-        is_formula = _weight(filter(bytes.isalpha, words)) < _SLIGHT and any(map(bytes.isdigit, words))
+        is_formula = _weight(list(filter(bytes.isalpha, words))) < _SLIGHT and any(map(bytes.isdigit, words))
         return _Question(
             len(words),
             _weight(words),

@@ -2,12 +2,13 @@
 
 import math
 import re
+from array import array
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain, filterfalse, pairwise
+from itertools import chain, filterfalse, pairwise, repeat
 from operator import mul
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ....evidence import Item
 from ....words.document import Document
@@ -28,16 +29,26 @@ _EXAMPLE_OR_IMPORT = re.compile(r""">>>|➞|==|=>|[\d"'\]]\)|^\W*(?:from \S+ )?i
 _REMARKS = re.compile(r'(?s)""".*?"""|\'\'\'.*?\'\'\'|/\*.*?\*/|(?:#|// )[^\n]*')
 _KEYWORDS = re.compile("and|break|continue|elif|else|for|if|in|is|lambda|not|or|return|while").fullmatch
 _SAME = {"&&": "and", "||": "or", "===": "==", "!==": "!=", "//": "/"}
+_READ_WHOLE = 4000  # characters
 _SHAPE = 5  # tokens in a piece of structure
 # A small benchmark cannot show which features any code has, so each counts as if more items had it.
 _PRIOR_ITEMS = 20
 
 
 class Code(NamedTuple):
+    """All but `terms` are hashes, which a benchmark's tasks keep in arrays."""
+
     terms: set[bytes]  # of comments and names alike
-    pairs: set[tuple[bytes, ...]]  # of neighbouring terms, in either order
-    values: set[tuple[str, ...]]  # three literals in a row
-    structure: set[tuple[str, ...]]  # with the names of variables left out
+    pairs: set[int]  # of neighbouring terms, in either order
+    values: set[int]  # three literals in a row
+    structure: set[int]  # with the names of variables left out
+
+
+class _Task(NamedTuple):
+    terms: list[bytes]
+    features: list[Sequence[int]]  # its pairs, values and structure
+    weight: float
+    rarities: list[float]
 
 
 class CodeLikeness(NamedTuple):
@@ -58,13 +69,13 @@ def is_coding_task(item: Item) -> bool:
     )
 
 
-def _is_code(text: str) -> bool:
+def is_code(text: str) -> bool:
     return "```" in text or ("(" in text and bool(_DEFINES(text)))
 
 
 @lru_cache(maxsize=1)
 def has_code(document: Document) -> bool:
-    return _is_code(document.text)
+    return is_code(document.text)
 
 
 def _prose_of(item: Item) -> str:
@@ -78,7 +89,7 @@ def terms_and_names(text: str) -> list[bytes]:
     return list(filter(is_content, terms_in(words_of(_HUMPS.sub(" ", text)))))
 
 
-def _code_of(prose: str, whole: str) -> Code:
+def code_in(prose: str, whole: str) -> Code:
     telling = [term for term in terms_and_names(prose) if len(term) > 1 and term not in FRAME_TERMS]
     values = list(map("".join, _VALUES(whole)))
     code = whole[first.start() :] if (first := _DEFINES(whole)) else whole
@@ -86,42 +97,56 @@ def _code_of(prose: str, whole: str) -> Code:
         "x" if token.isidentifier() and following != "(" and not _KEYWORDS(token) else _SAME.get(token, token)
         for token, following in pairwise(_TOKENS(_REMARKS.sub("", code)))
     ]
-    pairs = set(map(tuple, map(sorted, pairwise(telling))))
+    pairs = set(map(hash, map(frozenset, pairwise(telling))))
     return Code(set(telling), pairs, _runs(values, 3), _runs(shape, _SHAPE))
 
 
-def _runs(tokens: list[str], size: int) -> set[tuple[str, ...]]:
-    return set(zip(*(tokens[offset:] for offset in range(size))))
+@lru_cache(maxsize=1)
+def _all_code(document: Document) -> Code:
+    return code_in(document.text, document.text)
+
+
+def _runs(tokens: list[str], size: int) -> set[int]:
+    return set(map(hash, zip(*(tokens[offset:] for offset in range(size)))))
 
 
 class CodingTasks:
     """Those of one benchmark, by item."""
 
     def __init__(self, items: PreparedItems, benchmark: str) -> None:
-        self.weights, self.codes = items.weights(benchmark, False), dict[int, Code]()
+        self.weights, found = items.weights(benchmark, False), {}
         for target in map(items.targets.__getitem__, items.families[benchmark, "item"]):
             if is_coding_task(item := target.item):
-                whole = f"{without_matter(item.question)}\n{item.answer or ''}"
-                self.codes[target.owner] = _code_of(_prose_of(item), whole)
-        self._items_with = Counter(chain.from_iterable(chain(*code[1:]) for code in self.codes.values()))
-        self._prior = _PRIOR_ITEMS / (len(self.codes) + _PRIOR_ITEMS)
+                code = code_in(_prose_of(item), f"{without_matter(item.question)}\n{item.answer or ''}")
+                found[target.owner] = list(code.terms), [array("q", features) for features in code[1:]]
+        counts = Counter(chain.from_iterable(chain(*features) for _, features in found.values()))
+        prior = _PRIOR_ITEMS / (len(found) + _PRIOR_ITEMS)
+        self._unique = 1 / (1 + prior)
+        self._common = {feature: 1 / (uses + prior) for feature, uses in counts.items() if uses > 1}
+        self.tasks = {
+            number: _Task(terms, [*features], self._weight(terms), list(map(self._rarity, features)))
+            for number, (terms, features) in found.items()
+        }
 
-    def likeness(self, item: int, text: str) -> CodeLikeness | None:
-        if item not in self.codes or not _is_code(text):
-            return None
-        own, there = self.codes[item], _code_of(text, text)
-        shared, total = (
-            sum(map(self.weights.__getitem__, terms)) for terms in (own.terms & there.terms, own.terms)
-        )
+    def could_be_in(self, item: int, document: Document) -> bool:
+        """A part of a document seldom has more of a task than the whole, which is read once for all leads."""
+        return len(document.text) > _READ_WHOLE or is_rewrite(self.likeness(item, _all_code(document)))
+
+    def likeness(self, item: int, there: Code) -> CodeLikeness:
+        task = self.tasks[item]
+        pairs, values, structure = map(self._rarity, map(set.intersection, there[1:], task.features))
         return CodeLikeness(
-            shared / (total + 8),
-            math.log(1 + self._rarity(own.pairs & there.pairs)),
-            self._rarity(own.values & there.values) / (self._rarity(own.values) + 3),
-            self._rarity(own.structure & there.structure) / (self._rarity(own.structure) + 10),
+            self._weight(there.terms.intersection(task.terms)) / (task.weight + 8),
+            math.log(1 + pairs),
+            values / (task.rarities[1] + 3),
+            structure / (task.rarities[2] + 10),
         )
 
-    def _rarity(self, features: Iterable[Any]) -> float:
-        return math.fsum(1 / (self._items_with[feature] + self._prior) for feature in features)
+    def _weight(self, terms: Iterable[bytes]) -> float:
+        return sum(map(self.weights.__getitem__, terms))
+
+    def _rarity(self, features: Iterable[int]) -> float:
+        return math.fsum(map(self._common.get, features, repeat(self._unique)))
 
 
 def code_around(window: Window, item: Item) -> str:

@@ -2,13 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
-from itertools import compress, count
+from itertools import compress, count, islice
 
 from ....words.document import Document
 from ..prepared import PreparedItems
 from ..tally import SUSPECT, Candidate, Claim, claim_of
 from ..terms import is_content
-from .code import CodeLikeness, CodingTasks, code_around, has_code, is_coding_task, is_rewrite
+from .code import (
+    CodeLikeness,
+    CodingTasks,
+    code_around,
+    code_in,
+    has_code,
+    is_code,
+    is_coding_task,
+    is_rewrite,
+)
 from .leads import Lead, LeadSearch
 from .posing import Window
 from .profiles import Profiles
@@ -27,7 +36,8 @@ class NearFinder:
     def windows(self, document: Document, leads: list[Lead]) -> Iterator[tuple[int, Window]]:
         """Each lead's target, and where a copy could stand."""
         words = document.words
-        places = list(compress(count(), map(self.search.codes.__getitem__, words))) if leads else []
+        content = compress(count(), map(self.search.codes.__getitem__, words))
+        places = list(islice(content, leads[-1][1] + 3)) if leads else []
         for item, at in leads:
             reach, first, last = self.profiles.longest_copy(item), places[at], places[at + 2]
             start, end = max(0, min(first, last - reach)), min(len(words), max(last, first + reach) + 1)
@@ -39,11 +49,15 @@ class NearFinder:
             if claim := compare(self.profiles, item, window) or self._as_code(item, window):
                 candidate.add_claim(self.items.targets[item].owner, claim)
 
-    def code_likeness(self, number: int, window: Window) -> CodeLikeness | None:
+    def code_likeness(self, number: int, window: Window, thorough: bool = False) -> CodeLikeness | None:
         item = self.items.targets[number].item
-        if not (has_code(window.document) and is_coding_task(item)):
+        if not (is_coding_task(item) and has_code(window.document)):
             return None
-        return self._coding_tasks(item.benchmark).likeness(number, code_around(window, item))
+        coding = self._coding_tasks(item.benchmark)
+        if number not in coding.tasks or not (thorough or coding.could_be_in(number, window.document)):
+            return None
+        text = code_around(window, item)
+        return coding.likeness(number, code_in(text, text)) if is_code(text) else None
 
     def _as_code(self, item: int, window: Window) -> Claim | None:
         if not ((found := self.code_likeness(item, window)) and is_rewrite(found)):

@@ -22,7 +22,7 @@ from .profiles import Profiles
 _SLICE = 16_000  # bytes whose words fit the processor's cache
 _AT_ONCE = 700  # targets
 _MOST_OWNERS = 12  # a triple that more in one benchmark have is a stock phrase
-_REMEMBERED_TRIPLES = 40_000
+_REMEMBERED_TRIPLES = 20_000
 
 # A target, and where one of its triples starts, counted in the document's content words.
 Lead = tuple[int, int]
@@ -32,10 +32,10 @@ class LeadSearch:
     """An item's leads depend on no other benchmark's: a word's code is its own, and a triple is checked."""
 
     def __init__(self, profiles: Profiles, sought: Sequence[int]) -> None:
-        self.targets, self.codes = profiles.targets, WordCodes()
+        targets, self.codes = profiles.items.targets, WordCodes()
         by_benchmark = defaultdict(list)
         for number in sought:
-            by_benchmark[self.targets[number].item.benchmark].append(number)
+            by_benchmark[targets[number].item.benchmark].append(number)
         parts = [
             (own[at : at + _AT_ONCE], len(own))
             for own in by_benchmark.values()
@@ -48,7 +48,7 @@ class LeadSearch:
         self.code_starts = array("I", accumulate(probes.sizes, initial=0))
         self.triple_starts = array("I", accumulate(probes.triple_counts, initial=0))
         numbers = dict(zip(by_benchmark, count()))
-        self.benchmarks = array("I", (numbers[self.targets[item].item.benchmark] for item in probes.items))
+        self.benchmarks = array("I", (numbers[targets[item].item.benchmark] for item in probes.items))
         self.table = FlatTable(probes.triples)
         slices = (probes.triples[at : at + _SLICE] for at in range(0, len(probes.triples), _SLICE))
         self.filter = BloomFilter(b"".join(map(_packed, slices)), 4, 4)

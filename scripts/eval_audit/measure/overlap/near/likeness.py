@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import compress, count
 from typing import NamedTuple
 
@@ -48,15 +48,15 @@ def measure(profile: Profile, terms: list[bytes]) -> Likeness | None:
 def in_passage(found: Likeness, profile: Profile, passage: Passage, weights: Weights) -> Likeness:
     """With the measures that need the text's own sentences."""
 
-    def weight(terms: set[bytes]) -> float:
+    def weight(terms: Iterable[bytes]) -> float:
         return sum(weights[term] for term in terms if not term.isdigit())
 
     is_posed = profile.form == "statement" or (profile.form == "stem" and passage.is_row)
     asking = passage.terms if is_posed else passage.asking
     return found._replace(
-        asked=(weight(profile.asked & asking) + bool(asking)) / (weight(profile.asked) + 1),
+        asked=(weight(asking.intersection(profile.asked)) + bool(asking)) / (weight(profile.asked) + 1),
         apart=passage.of_lines,
-        added=weight(passage.terms - profile.known) / (weight(passage.terms) + 1),
+        added=weight(passage.terms.difference(profile.known)) / (weight(passage.terms) + 1),
     )
 
 
@@ -77,7 +77,7 @@ def at_best(profile: Profile, terms: list[bytes]) -> Likeness | None:
         share=(evidence - kept) / (profile.total - numbers) if mostly_words else evidence / profile.total,
         evidence=math.log(evidence),
         aligned=common_subsequence(own, terms) / len(own),
-        rare_lost=len(profile.rare - present) / (len(profile.rare) + 1),
+        rare_lost=(len(profile.rare) - len(present.intersection(profile.rare))) / (len(profile.rare) + 1),
         numbers_kept=kept / (kept + 8),
         numbers_lost=(numbers - kept) / (numbers + 4),
         numbers_added=0.0,

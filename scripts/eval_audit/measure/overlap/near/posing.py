@@ -1,5 +1,6 @@
 """Whether a passage poses a question, or only speaks of its subject."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from ....words.document import Document, is_break
 from ....words.normaliser import words_of
 from ..outline import SENTENCES, asking_spans
 from ..tally import Span
-from ..terms import terms_in, terms_of
+from ..terms import terms_in
 
 _SHORT_ROW = 2.0  # a row no more than this many times as long as an item can pose a stem without asking
 
@@ -51,8 +52,10 @@ class Window:
         return terms_in(self.document.words[self.places.start : self.places.stop])
 
     @cached_property
-    def _word_of(self) -> list[int]:
-        return [at for at in self.places for _ in terms_of(self.document.words[at])]
+    def _word_of(self) -> Sequence[int]:
+        if len(self.terms) == len(self.places):
+            return self.places
+        return [at for at in self.places for _ in terms_in([self.document.words[at]])]
 
     def words_of(self, terms: Span) -> Span:
         return self._word_of[terms[0]], self._word_of[terms[1] - 1] + 1

@@ -82,7 +82,7 @@ class ProbeMaker:
 
     def _probes(self, item: int) -> Iterator[tuple[Requirement, set[int]]]:
         """For the question, for a slight question with its choices, and for telling choices alone."""
-        target, own = self.profiles.targets[item], self.profiles.own(item)
+        target, own = self.profiles.items.targets[item], self.profiles.own(item)
         parts = self.profiles.parts(item)
         choices = list(filter(None, map(self._encode, parts[1:])))
         question, listed = self._encode(own), list(chain.from_iterable(choices))

@@ -40,9 +40,9 @@ class Profile(NamedTuple):
     total: float
     numbers: float
     least: float
-    rare: set[bytes]
-    asked: set[bytes]  # in its sentences that ask or, if none does, in all
-    known: set[bytes]  # anywhere in the item
+    rare: list[bytes]
+    asked: list[bytes]  # in its sentences that ask or, if none does, in all
+    known: list[bytes]  # anywhere in the item
     formula: float
     form: Form
 
@@ -51,13 +51,13 @@ class Profiles:
     """By target."""
 
     def __init__(self, items: PreparedItems) -> None:
-        self.items, self.targets = items, items.targets
+        self.items = items
         self.parts = items.remembering(self._parts, _REMEMBERED_WORDS)
         self.versions = items.remembering(self._versions, _REMEMBERED_WORDS)
 
     def own(self, number: int) -> list[bytes]:
         """The terms of its own task: no passage, template, quotation, constraints or counting."""
-        target = self.targets[number]
+        target = self.items.targets[number]
         words, around = target.asked.split(), parts_of(target)
         mask = (self.items.own_words(number) & ~around.matter & ~around.quoted) >> target.passage_size
         terms = terms_in(words if mask.bit_count() == len(words) else in_mask(words, mask))
@@ -65,14 +65,14 @@ class Profiles:
 
     def _versions(self, number: int) -> list[Profile]:
         """The item without its choices and with them, where each has enough in it to be recognised."""
-        own, target = self.own(number), self.targets[number]
+        own, target = self.own(number), self.items.targets[number]
         versions = [own]
         if target.item.choices and target.asked == target.question:
             versions.append(own + list(chain.from_iterable(self.parts(number)[1:])))
         asking = asking_terms(target.written)
-        asked = (asking or set(own)).intersection(own)
+        asked = list((asking or set(own)).intersection(own))
         form: Form = "question" if asking else "stem" if target.item.choices else "statement"
-        known = set(chain(*self.parts(number), terms_in(words_of("\n".join(target.item.answers)))))
+        known = list({*chain(*self.parts(number)), *terms_in(words_of("\n".join(target.item.answers)))})
         profiles = (
             _weighed(terms, self.items.weights_for(target), asked, known, form)
             for terms in versions
@@ -82,7 +82,7 @@ class Profiles:
 
     def _parts(self, number: int) -> list[list[bytes]]:
         """The terms of the whole question, and then those of each choice."""
-        target = self.targets[number]
+        target = self.items.targets[number]
         choices = normalised(target.item.choices) if target.item.choices else []
         return [terms_in(text.split()) for text in (target.question, *choices)]
 
@@ -92,11 +92,11 @@ class Profiles:
 
 
 def _weighed(
-    terms: list[bytes], by_term: Weights, asked: set[bytes], known: set[bytes], form: Form
+    terms: list[bytes], by_term: Weights, asked: list[bytes], known: list[bytes], form: Form
 ) -> Profile:
     weights = {term: by_term[term] for term in terms if is_content(term)}
     numbers = sum(weight for term, weight in weights.items() if term.isdigit())
-    total, rare = sum(weights.values()), {term for term in weights if surprise(term) >= RAREST}
+    total, rare = sum(weights.values()), [term for term in weights if surprise(term) >= RAREST]
     formula = sum(term.isdigit() or (len(term) < 3 and term != b".a") for term in terms) / len(terms)
     return Profile(
         terms,

@@ -46,7 +46,7 @@ def likenesses(profiles: Profiles, item: int, window: Window, thorough: bool = F
             found = measure(profile, window.terms)
             if found and (thorough or _as_near(found)):
                 span, size = window.words_of((found.start, found.end)), sum(map(len, profiles.parts(item)))
-                weights = profiles.items.weights_for(profiles.targets[item])
+                weights = profiles.items.weights_for(profiles.items.targets[item])
                 yield in_passage(found, profile, passage_at(window.document, span, size), weights)
 
 
