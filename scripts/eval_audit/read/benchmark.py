@@ -15,6 +15,7 @@ from .item_fields import COLUMNS, Roles, Wanted
 from .item_values import answers_of, choices_of, text_of, wordings_of
 from .logs.harnesses import harness_log
 from .records import Record
+from .size_limit import SizeLimit
 
 if TYPE_CHECKING:
     from ..report.types.leaks import ItemSource
@@ -25,12 +26,13 @@ _PASSAGE_FIRST = re.compile(r"(This question refers to the following.*\n)(.+)", 
 
 
 def read_benchmark_file(
-    files: FileGroup, benchmark: str, wanted: Wanted, wanted_filter: str | None
+    files: FileGroup, benchmark: str, wanted: Wanted, wanted_filter: str | None, limit: SizeLimit
 ) -> Benchmark:
     preamble: list[str] = []
     named = [name for names in wanted.values() for name in names or ()]
     columns = [*COLUMNS, *(name for name in named if not name.isdigit())]
-    records = _without_canaries(records_of(files, columns, preamble, may_be_lines=not named), preamble)
+    records = limit.within(records_of(files, columns, preamble, may_be_lines=not named))
+    records = _without_canaries(records, preamble)
     log = harness_log(records, wanted_filter) if records else None
     if len(records) == 1 and type(whole := records[0].value) is dict and not log:
         unwrap = next((unwrap for fits, unwrap in WRAPPINGS if fits(whole, wanted)), None)
@@ -42,6 +44,8 @@ def read_benchmark_file(
     read = next(read for fits, read in LAYOUTS if fits(records[0].value))
     try:
         layout = logged_rows(log, wanted) if log else read(records, wanted)
+        limit.check(files[0], len(layout.rows))  # one record may hold many
+        limit.items += len(layout.rows)
         items = _items(layout, benchmark, wanted["answer"] or [])
     except RecursionError:
         raise records[0].error("found JSON nested too deeply, expected an item's few levels") from None

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
 
 from ..errors import InputError
 from ..files import stem, suffix
@@ -46,7 +47,7 @@ def grouped(files: Iterable[str]) -> list[FileGroup]:
 
 def records_of(
     files: FileGroup, columns: Collection[str], preamble: list[str] | None = None, may_be_lines: bool = False
-) -> list[Record]:
+) -> Iterator[Record]:
     if suffix(files[0]) == "eval":
-        return [unzipped(files[0])]
-    return [record for file in files for record in read_records(file, columns, preamble, may_be_lines)]
+        return iter([unzipped(files[0])])
+    return chain.from_iterable(read_records(file, columns, preamble, may_be_lines) for file in files)

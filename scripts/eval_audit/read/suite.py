@@ -17,6 +17,7 @@ from ..suite_file import SuiteFile
 from .benchmark import read_benchmark_file
 from .folders import data_files, grouped
 from .item_fields import Wanted
+from .size_limit import SizeLimit
 from .streams import open_stream
 
 _ROLES = [name.removesuffix("_field") for name in ITEM_FIELDS]
@@ -50,7 +51,8 @@ def read_suite(paths: Sequence[str], options: Options, suite: str | None = None)
     ]
     if len({one.name for one in named}) < len(named):
         raise InputError(f"{suite}: found a name that --benchmark gives too, expected each once")
-    parts = [_read_one(one, options) for one in named]
+    limit = SizeLimit()
+    parts = [_read_one(one, options, limit) for one in named]
     return _joined(parts, [one.prefix for one in named])
 
 
@@ -79,13 +81,14 @@ def _in_suite_file(path: str) -> list[_Named]:
     ]
 
 
-def _read_one(named: _Named, options: Options) -> Benchmark:
+def _read_one(named: _Named, options: Options, limit: SizeLimit) -> Benchmark:
     paths = list(dict.fromkeys(chain.from_iterable(map(_files_of, named.paths))))
     for output in options.outputs():
         if os.path.realpath(output) in map(os.path.realpath, paths):
             raise InputError(f"{output} is an input of this run, and would be overwritten")
+    limit.add_files(paths)
     groups = grouped(paths)
-    parts = [read_benchmark_file(files, named.name, named.wanted, named.filter) for files in groups]
+    parts = [read_benchmark_file(files, named.name, named.wanted, named.filter, limit) for files in groups]
     benchmark = _joined(parts, short_names([files[0] for files in groups], os.path.basename))
     # Only a plan looks at the rows again.
     items = [item._replace(own_id=item.id, row=options.write_plan and item.row) for item in benchmark.items]

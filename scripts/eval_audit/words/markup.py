@@ -66,7 +66,7 @@ _RULES = [
         lambda found: _escape(found[0]),
     ),
     (b"<", TAG.encode(), b" "),
-    (b"]", rb"\]\(https?://[^\s)]{1,500}\)", b" "),
+    (b"](h", rb"\]\(https?://[^\s)]{1,500}\)", b" "),
 ]
 
 

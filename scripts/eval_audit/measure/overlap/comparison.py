@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from itertools import accumulate, compress, pairwise
 from typing import NamedTuple
 
 from ...words import WORD_WEIGHT
 from ...words.normaliser import weights_of
 from .automaton import Automaton, Run
+from .memo import Remembered
 from .targets import PUBLISHED_NGRAM, RUN_LIMIT, Rules, Target
 
 _SHORT = 2000  # words; with more, a shift for each span would be slow
+# By text, of so many bytes in all. An automaton takes a hundred times the memory of its text.
+_AUTOMATA = Remembered[bytes, Automaton](lambda text: Automaton(text.split()), 100_000, len)
 
 
 class ItemSizes(NamedTuple):
@@ -101,10 +103,6 @@ class Comparer:
         grams, published_grams = self.first_grams[rules.ngram_size], self.first_grams[PUBLISHED_NGRAM]
         self.sizes = ItemSizes(grams.bit_count(), published_grams.bit_count(), size)
 
-    @cached_property
-    def automaton(self) -> Automaton:
-        return Automaton(self.text.split())
-
     def _runs_at(self, text: list[bytes], spans: Iterable[Sequence[int]]) -> list[Run] | None:
         """None, unless each span is plainly one run of the item. That is usual, and needs no automaton."""
         runs, seed = [], self.rules.seed
@@ -131,7 +129,7 @@ class Comparer:
         """`seeds`, if given, are the spans of the text that hold all its seeds of the item."""
         reach, size = self.reach, self.size
         if not seeds or (runs := self._runs_at(text, seeds)) is None:
-            runs = self.automaton.shared_runs(text)
+            runs = _AUTOMATA[self.text].shared_runs(text)
         if not runs:
             return NO_OVERLAP
         ends, covered = {}, {}
@@ -163,7 +161,7 @@ class Comparer:
         reach, size, first = self.reach, self.size, self._gram_end(0, words)
         if not self.repeats_itself:
             return mask_of([(first, size)], size)
-        repeated = self.automaton.repeated
+        repeated = _AUTOMATA[self.text].repeated
         firsts = (
             (at, at + 1)
             for at in range(first, size)

@@ -22,7 +22,7 @@ _ID_LINES = re.compile(r"(?m)^\[?\s?\d{1,7}(?:[, ]{1,8}\d{1,7}){15,}\]?\r?$")
 _IS_BASE64 = bytes(chr(byte) in "+/" or (byte < 128 and chr(byte).isalnum()) for byte in range(256))
 _IS_IN_IDS = bytes(chr(byte) in "0123456789, " for byte in range(256))
 _ID_RUN = re.compile(rb"\d[, ]{1,8}\d{1,7}[, ]{1,8}\d").search
-_PIECE_MARKS = [(b"#", re.compile(rb"\n##[a-z]")), (b"@", re.compile(rb"@@\s[a-z]"))]
+_has_piece_mark = re.compile(r"[#@](?:(?<=\n#)#|(?<=@)@\s)[a-z]").search
 _URL_SAFE = str.maketrans("-_", "+/")
 _MEDIA_STARTS = ("iVBOR", "/9j/", "R0lGO", "UklGR", "SUQz", "T2dnU", "ZkxhQ", "AAAA")
 _TOKEN_LIKE = re.compile(r"[A-Za-z]{1,4}|\s\s|\S")
@@ -34,11 +34,12 @@ def doubtful(texts: list[str]) -> set[int]:
     places = _run_starts(data.translate(_IS_BASE64), _SHORTEST_RUN)
     in_numbers = _run_starts(data[::4].translate(_IS_IN_IDS), 12)
     places += [4 * at for at in in_numbers if _ID_RUN(data, 4 * at - 24, 4 * at + 24)]
-    places += [
-        found.end() for mark, pattern in _PIECE_MARKS if mark in data for found in pattern.finditer(data)
-    ]
     ends = list(accumulate(len(text) + 1 for text in texts)) if places else []
-    marked = {at for at, text in enumerate(texts) if not text.isascii() and ("Ġ" in text or "▁" in text)}
+    marked = {
+        at
+        for at, text in enumerate(texts)
+        if "Ġ" in text or "▁" in text or (("#" in text or "@" in text) and _has_piece_mark(text))
+    }
     return marked | {bisect_right(ends, place) for place in places} - {len(texts)}
 
 

@@ -41,7 +41,7 @@ def read_results(
     files: FileGroup, role: Role, score_field: str | None, wanted_filter: str | None, needs_field: bool = True
 ) -> Sets:
     """The file's sets. It is all `role`, unless its rows say which set they are in."""
-    records = records_of(files, [*every_name(NAMES), *filter(None, [score_field])])
+    records = list(records_of(files, [*every_name(NAMES), *filter(None, [score_field])]))
     if log := harness_log(records, wanted_filter):
         results = results_of_log(log, score_field)
         if not (has_values(results.score) or has_values(results.log_likelihood)):

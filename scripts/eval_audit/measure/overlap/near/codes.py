@@ -19,7 +19,7 @@ _MOST_WORDS, _FIRST_WORDS = 120_000, 40_000
 def code_of(term: bytes) -> int:
     if not is_content(term):
         return 0
-    weight = surprise(term)
+    weight = surprise.__wrapped__(term)  # codes are remembered already
     # Most terms have the top weight, so those need the most room to differ.
     room = 2 * UNIT if weight >= RAREST else HASHES
     return int(weight * UNIT) + (crc32(term) * 0x9E3779B1 >> 20) % room + 1

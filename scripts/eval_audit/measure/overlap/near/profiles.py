@@ -12,7 +12,7 @@ from ..weights import Weights
 from .posing import asking_terms
 
 _SHORTEST = 5  # terms; fewer, as a template can leave of a question, only name a topic
-_REMEMBERED_WORDS = 200_000
+_REMEMBERED_WORDS = 120_000
 COPY_GROWTH = 1.5  # a copy may be this much longer than its item
 
 # A stem is completed by its choices. A statement asks nothing, so its copy need not ask either.
