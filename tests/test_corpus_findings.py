@@ -174,3 +174,13 @@ def test_a_row_of_token_ids_among_text_rows_is_unread(tmp_path):
     corpus = write_jsonl(tmp_path / "train.jsonl", [{"text": UNRELATED}, {"input_ids": list(range(80))}])
     [unread] = audit("--benchmark", benchmark, "--corpus", corpus)["corpusScan"]["unread"]
     assert (unread["line"], "token ids" in unread["reason"]) == (2, True)
+
+
+def test_each_repeat_of_a_leaking_row_is_counted_and_named_as_itself(tmp_path):
+    text = f"{Q}\n{ANSWER}"
+    rows = [row for at in range(5) for row in ({"id": f"r{at}", "text": text}, filler(100_000, at))]
+    report = scan(tmp_path, put(tmp_path / "c.jsonl", jsonl(*rows)), "--clean-output", tmp_path / "out")
+    matches = [(match["line"], match["rowId"], match["answerLeaked"]) for match in first(report)["matches"]]
+    assert matches == [(1, "r0", True), (3, "r1", True), (5, "r2", True)]
+    assert first(report)["leakingDocuments"] == 5
+    assert (tmp_path / "out/c.jsonl").read_text() == jsonl(*rows[1::2])

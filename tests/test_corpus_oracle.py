@@ -62,6 +62,16 @@ def test_random_texts_with_templates(tmp_path, size, vocabulary):
     check(audited(tmp_path, items, corpus, size), items, documents, size)
 
 
+def test_templates_within_templates(tmp_path):
+    draw = random.Random(3)
+    widest, wide, narrow = (sentence(draw, 10).split() for _ in range(3))
+    items = [widest + wide * (at < 60) + narrow * (at < 12) + sentence(draw, 6).split() for at in range(320)]
+    starts = [(item, draw.randrange(len(item) - 8)) for item in draw.choices(items[:20] + items[55:65], k=30)]
+    documents = [item[start : start + draw.randint(8, 36)] for item, start in starts] + [widest] * 5
+    corpus = put(tmp_path / "corpus.jsonl", jsonl(*map(" ".join, documents)))
+    check(audited(tmp_path, items, corpus, 8), items, documents, 8)
+
+
 def around_borders(draw, items):
     """A text with an item across each of the first three chunk borders, and the same without the filler."""
     text, short = "", []

@@ -138,3 +138,17 @@ def test_every_public_layout_is_read_with_no_flag(tmp_path):
         1,
     )
     assert report["canaryFound"]
+
+
+def test_benchmarks_past_a_million_items_in_all_are_refused(work):
+    first = put(work / "first.jsonl", jsonl(*[{"question": f"{Q} {at}"} for at in range(10)]))
+    # The damaged row after the limit is never reached.
+    second = put(work / "second.jsonl", '"a"\n' * 1_300_000 + "{\n")
+    error = refusal("--benchmark", first, "--benchmark", second, "--corpus", work / "mix")
+    assert "second.jsonl: found more than 1,000,000 items" in error
+
+
+def test_a_huge_benchmark_file_is_refused_unread(work):
+    with (work / "huge.jsonl").open("wb") as file:
+        file.truncate(2 * 2**30 + 1)
+    assert "more than 2 GiB" in refusal("--benchmark", work / "huge.jsonl", "--corpus", work / "mix")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import re
 import signal
 import subprocess
@@ -9,9 +10,20 @@ from pathlib import Path
 
 import pytest
 
-from corpus_cases import GUID, MIB, benchmark, command_after, filler, jsonl, mixed_corpus, put, run_after
+from corpus_cases import (
+    GUID,
+    MIB,
+    benchmark,
+    command_after,
+    filler,
+    jsonl,
+    mixed_corpus,
+    put,
+    run_after,
+    sentence,
+)
 from eval_audit.scan.cores import usable_cores
-from support import Q, run
+from support import Q, run, run_process
 
 NO_POOL = "sys.modules['multiprocessing'] = None"
 BLOCK = (jsonl(filler(1000)) * (MIB // 1000)).encode()
@@ -43,6 +55,33 @@ def test_thousands_of_leaked_items_all_come_back_from_the_workers(tmp_path):
     one, two = (run("--benchmark", items, "--corpus", corpus, "--exact-only", "--workers", n) for n in (1, 2))
     assert one == two
     assert [sample["leakingDocuments"] for sample in json.loads(two.stdout)["auditedSamples"]] == [2] * 2500
+
+
+def test_a_large_benchmark_of_every_shape_gives_the_same_bytes_for_any_workers(tmp_path):
+    draw = random.Random(5)
+    passages = ["", "", sentence(draw, 40), sentence(draw, 40)]
+    rows = [
+        {
+            "passage": draw.choice(passages),
+            "question": f"What is {sentence(draw, draw.choice([3, 20]))}?",
+            "choices": [sentence(draw, 2) for _ in range(4 * (at % 2))],
+            "answer": sentence(draw, draw.choice([2, 30])),
+        }
+        for at in range(1500)
+    ]
+    copies = [
+        [row, row["answer"], row["question"].replace(" ", " very ", 9)][at % 3]
+        for at, row in enumerate(rows[::25])
+    ]
+    corpus = put(
+        tmp_path / "c.jsonl", jsonl(*copies[::2]).encode() + BLOCK * 5 + jsonl(*copies[1::2]).encode()
+    )
+    arguments = ["--benchmark", benchmark(tmp_path, rows), "--corpus", corpus, "--workers"]
+    one, three = (run_process(*arguments, workers).stdout for workers in (1, 3))
+    assert one == three
+    assert {"verbatim", "solution", "edited"} <= {
+        row["matchKind"] for row in json.loads(one)["auditedSamples"]
+    }
 
 
 def test_a_pipe_gives_the_same_bytes_for_any_workers(tmp_path):

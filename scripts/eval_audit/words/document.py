@@ -31,7 +31,13 @@ _LEADING = re.compile(r"\A(?:\\[nr]|</?\w+>|[\W_])*")
 
 class Document:
     def __init__(self, text: str, words: list[bytes] | None = None) -> None:
-        self.text, self.words = text, words_of(text) if words is None else words
+        self.text = text
+        if words is not None:
+            self.words = words
+
+    @cached_property
+    def words(self) -> list[bytes]:
+        return words_of(self.text)
 
     @cached_property
     def joined(self) -> bytes:

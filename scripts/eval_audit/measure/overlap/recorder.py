@@ -130,12 +130,12 @@ class Recorder:
                 return level
         if not (claim.level or overlap.run):
             return level
-        spans = [self._with_answer(candidate, item, sighting, one) for one in sighting.claims]
-        span = spans[sighting.claims.index(claim)] if claim.level else (overlap.start, overlap.end)
-        if overlap.run and span[0] < overlap.end and overlap.start < span[1] and not claim.similarity:
-            first = overlap.start - min(overlap.before, _CONTEXT)
-            span = min(span[0], first), max(span[1], overlap.end + min(overlap.after, _CONTEXT))
-        if quoted or (sighting.answer and may_answer):
+        sighting.shown = span = sighting.shown or self._shown(candidate, item, sighting)
+        if sighting.quote_rank:  # from an earlier row with the same text
+            sighting.quote = sighting.quote._replace(
+                line=candidate.place[1] or None, row_id=id_of(candidate.row)
+            )
+        elif quoted or (sighting.answer and may_answer):
             # A rewording's first and last words are seldom the item's own.
             sighting.quote = _quote(candidate, span, whole_sentences=bool(claim.similarity))
             sighting.quote_rank = level, claim.exactness, claim.similarity, overlap.run
@@ -144,6 +144,16 @@ class Recorder:
         else:
             self._enter(item, sighting, match)
         return level
+
+    def _shown(self, candidate: Candidate, item: int, sighting: Sighting) -> Span:
+        """The words to quote. It also notes whether the answer is there."""
+        overlap, claim = sighting.overlap, sighting.claim
+        spans = [self._with_answer(candidate, item, sighting, one) for one in sighting.claims]
+        span = spans[sighting.claims.index(claim)] if claim.level else (overlap.start, overlap.end)
+        if overlap.run and span[0] < overlap.end and overlap.start < span[1] and not claim.similarity:
+            first = overlap.start - min(overlap.before, _CONTEXT)
+            return min(span[0], first), max(span[1], overlap.end + min(overlap.after, _CONTEXT))
+        return span
 
     def _add_pairs(self, candidate: Candidate, item: int, claims: list[Claim]) -> None:
         """Claims that overlap are about one passage."""

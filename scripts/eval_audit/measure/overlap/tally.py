@@ -69,6 +69,7 @@ class Sighting:
 
     claim = NO_CLAIM
     answer = False
+    shown: Span | None = None
     quote = Quote(None, None, "")
     quote_rank: tuple[float, ...] = ()
 
