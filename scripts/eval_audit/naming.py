@@ -1,4 +1,4 @@
-"""How an item is named in a message."""
+"""Names and phrases that the measures, the findings and the renderers share."""
 
 from __future__ import annotations
 
@@ -7,6 +7,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .report.types.leaks import AuditedSample, ReportedPair, Summary
+
+
+ONLY_GRADES = "it does not apply to single grades"  # a `positionReason` that is no gap
 
 
 def item_names(summary: Summary | None) -> Callable[[AuditedSample | ReportedPair], str]:

@@ -11,7 +11,7 @@ from ..errors import counted, listed
 from ..measure.judge.health import DEFECTIVE
 from ..measure.judge.limits import BIAS_KEYS, over_limit, thin_for_length
 from ..measure.stats import adjusted_p
-from ..report.types.judge import ONLY_GRADES
+from ..naming import ONLY_GRADES
 from ..shapes import Interval
 from . import finding, gap, note
 

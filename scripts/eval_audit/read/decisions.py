@@ -10,8 +10,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import InputError
 from ..shapes import mismatch
-from .json_rows import decode_all, parse_lines
-from .streams import NOTHING, open_stream
 
 if TYPE_CHECKING:
     from ..report.types.leaks import DecisionFile
@@ -32,6 +30,9 @@ class Decisions(NamedTuple):
 def read_decisions(paths: Sequence[str] | None) -> Decisions:
     decisions, first_seen = Decisions({}, {}, []), dict[str, str]()
     for path in paths or ():
+        from .json_rows import decode_all, parse_lines
+        from .streams import NOTHING, open_stream
+
         with open_stream(path) as stream:
             data = b"".join(stream.chunks)
         values, problems = parse_lines(data if b"\n" in data else data.replace(b"\r", b"\n"), decode_all)

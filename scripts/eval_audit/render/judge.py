@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Literal, get_args
 
 from ..errors import counted
-from ..report.types.judge import ONLY_GRADES, JudgeAudit, JudgeRow, LengthChart, PassedKey
+from ..naming import ONLY_GRADES
+from ..report.types.judge import JudgeAudit, JudgeRow, LengthChart, PassedKey
 from .html_text import Markup, joined, tag
 from .parts import Check, Result, Section, Table, not_asked
 from .plain import NO_FIGURE, Name, decimal, estimate, p_value, percent, sentence, whole

@@ -10,11 +10,11 @@ from typing import cast
 from ..errors import InputError, listed, shown
 from ..files import display_name
 from ..measure.overlap.results import state_counts
+from ..naming import ONLY_GRADES
 from ..read.streams import open_stream
 from ..shapes import mismatch, parser
 from .build import FORMAT_VERSION, findings_of
 from .types import Report
-from .types.judge import ONLY_GRADES
 
 _EXPECTED = "a report that --output saved"
 _DAMAGED = "the report is damaged: {}; run the audit again"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 
 from ...audit_file import JudgeLimits, Settings
 from ...evidence.judge import Judged, Judgements
-from ...report.types.judge import ONLY_GRADES
+from ...naming import ONLY_GRADES
 from ...shapes import keys_of
 from .correlation import length_chart, measure_correlations
 from .groups import Group, joined, name_of

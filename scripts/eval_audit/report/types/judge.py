@@ -28,8 +28,6 @@ Cause = Literal["unparsed", "errorAnswers", "repeats", "unknownLengths", "ties",
 PassedKey = Literal["positionBiasPassed", "verbosityBiasPassed"]
 ReasonKey = Literal["positionReason", "verbosityReason"]
 
-ONLY_GRADES = "it does not apply to single grades"  # a `positionReason` that is no gap
-
 
 class Rate(TypedDict):
     share: Share
