@@ -38,6 +38,16 @@ def test_a_file_that_only_one_shard_fails_to_read_does_not_pass(tmp_path):
         assert audit(*flags, "--merge", *parts)["corpusScan"]["unreadCount"] == 1
 
 
+def test_a_shared_file_that_is_shuffled_between_shards_is_refused(tmp_path):
+    rows = [Q, *[filler(1000)] * 3000]
+    flags = ["--benchmark", benchmark(tmp_path), "--exact-only"]
+    corpus = put(tmp_path / "c.jsonl", jsonl(*rows))
+    before = save_parts(tmp_path, 2, *flags, "--corpus", corpus)
+    put(corpus, jsonl(*rows[::-1]))
+    after = save_parts(put(tmp_path / "later/empty", "").parent, 2, *flags, "--corpus", corpus)
+    assert "c.jsonl changed between the shards" in refusal(*flags, "--merge", after[0], before[1])
+
+
 @pytest.fixture(scope="module")
 def small(tmp_path_factory):
     """The flags of a scan that passes, its corpus, and its three parts, of which one has no work."""

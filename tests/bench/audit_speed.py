@@ -1,4 +1,4 @@
-"""Start-up time, and a long excerpt against the table-filling search. Whole processes, best of several.
+"""Start-up time, and a long excerpt against the usual dynamic programme. Whole processes, best of several.
 
 python3 tests/bench/audit_speed.py
 """
@@ -12,7 +12,7 @@ from pathlib import Path
 from corpora import ROOT
 from tools import CHECK, timed
 
-TABLE_FILLING = """
+WORD_BY_WORD = """
 import json, sys
 [sample] = json.load(open(sys.argv[1]))["samples"]
 item, excerpt = sample["evalText"].split(), sample["referenceCorpusExcerpt"].split()
@@ -51,10 +51,13 @@ def main():
                 run = best(5, CHECK, path)
                 line = f"{name}, {2000 * scale:,} against {40_000 * scale:,} words: {run.seconds:.3f} s"
                 if scale == 1:
-                    table = best(1, "-c", TABLE_FILLING, path)
+                    table = best(1, "-c", WORD_BY_WORD, path)
                     [found] = json.loads(run.output)["auditedSamples"]
                     assert found["longestVerbatimSequence"] == int(table.output)
-                    line += f"; table filling {table.seconds:.1f} s, {table.seconds / run.seconds:.0f} times"
+                    line += (
+                        f"; every pair of words {table.seconds:.1f} s, "
+                        f"{table.seconds / run.seconds:.0f} times"
+                    )
             print(line, flush=True)
 
 

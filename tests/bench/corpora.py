@@ -3,12 +3,13 @@
 import gzip
 import html
 import json
+import os
 import re
 import subprocess
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-DATA = ROOT.parent / "shared" / "data"
+DATA = Path(os.environ.get("BENCH_DATA", ROOT.parent / "shared" / "data"))
 PACKAGES = ["dict-gcide", "linux-doc-6.1", "python3.11-doc", "debian-reference-zh-cn", "manpages-zh"]
 ROW_CHARACTERS = 2000
 

@@ -1,17 +1,17 @@
-"""How often simulated judges are flagged, on the lengths of real logs. Needs ../shared/data/judges.
+"""How often simulated judges are flagged, on the lengths of real logs.
 
 python3 tests/bench/judge_detection.py [RUNS]
 """
 
 import sys
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from corpora import DATA, ROOT
+
 sys.path[:0] = [str(ROOT / folder) for folder in ("scripts", "tests")]
 
 from judge_simulation import real_lengths, scenarios, share_flagged  # noqa: E402
 
-LOGS = ROOT.parent / "shared" / "data" / "judges"
+LOGS = DATA / "judges"
 NAMES = (
     "alpaca_eval_1_gpt35_instruct.json.gz",
     "alpaca_eval_2_claude2.json.gz",

@@ -1,4 +1,4 @@
-"""Time --judge-log on 100,000 records against parsing the same JSON. Needs ../shared/data.
+"""Time --judge-log on 100,000 records against parsing the same JSON.
 
 python3 tests/bench/judge_speed.py [PART_OF_A_NAME...]
 """
@@ -12,12 +12,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from corpora import DATA, ROOT
+
 sys.path[:0] = [str(ROOT / folder) for folder in ("scripts", "tests")]
 
 from judge_logs import answer, arena_hard_v01  # noqa: E402
 
-DATA = ROOT.parent / "shared" / "data"
 RECORDS = 100_000
 RUNS = 3
 TABLE_FLAGS = ["--judge-lengths", "a", "b", "--judge-winner", "won", "--judge-order", "first"]

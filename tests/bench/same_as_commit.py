@@ -1,4 +1,4 @@
-"""Whether this checkout writes the same bytes as a commit does, on the examples and on ../shared/data.
+"""Whether this checkout writes the same bytes as a commit does, on the examples and the public data.
 
 python3 tests/bench/same_as_commit.py COMMIT
 """

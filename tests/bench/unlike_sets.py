@@ -7,18 +7,18 @@ import gzip
 import json
 import random
 import sys
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from corpora import DATA, ROOT
+
 sys.path.insert(0, str(ROOT / "scripts"))
 
-from eval_audit.measure.model.text_difference import text_difference  # noqa: E402
+from eval_audit.measure.model.text_difference import text_difference
 
 RUNS = 100
 
 
 def questions(name):
-    with gzip.open(ROOT.parent / "shared/data/benchmarks" / f"{name}.jsonl.gz") as lines:
+    with gzip.open(DATA / "benchmarks" / f"{name}.jsonl.gz") as lines:
         texts = [row.get("question") or row["text"] for row in map(json.loads, lines)]
     # The rewordings' labels would give them away.
     return [text.removeprefix("Question: ").partition("\nAnswer:")[0].strip() for text in texts]

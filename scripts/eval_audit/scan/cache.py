@@ -39,7 +39,7 @@ class Cache:
 
     def save(self, number: int, tally: Tally) -> None:
         """Not where the file changed meanwhile, or could not be read: that may not last."""
-        if number not in self.entries or any(not line for line, _ in tally.file(number).problems):
+        if number not in self.entries or tally.file(number).is_cut_short:
             return
         path, file, state = self.entries[number]
         if _state(file) == state:

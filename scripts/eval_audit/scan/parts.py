@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from typing import Any
+from zlib import crc32
 
 from ..errors import InputError, shown
 from ..files import open_binary
@@ -14,9 +15,11 @@ from ..shapes import mismatch
 from ..version import __version__
 from .manifest import FileOutcome, Written
 from .saved_tally import digest_of, identity_of, restored_tally, saved_tally
+from .work import divided, listed_files
 
 FORMAT = "eval-contamination-audit partial scan"
 FORMAT_VERSION = 2
+_SAMPLES, _SAMPLE = 256, 2**16
 
 
 def part_json(
@@ -27,6 +30,7 @@ def part_json(
         "programVersion": __version__,
         "identity": identity_of(matcher),
         "listing": listing,
+        "sharedFiles": {} if written else _samples_of_shared(tally, listing, shard[1]),
         "written": written,
         **saved_tally(tally),
     }
@@ -34,9 +38,25 @@ def part_json(
     return json.dumps({**envelope, "content": content}) + "\n"
 
 
+def _samples_of_shared(tally: Tally, listing: Listing, shards: int) -> dict[str, int]:
+    """A checksum of each file that shards divide. One that is rewritten between them could hide rows."""
+    checksums = {}
+    for number, file, _ in divided(listed_files(dict(enumerate(listing.files))), shards)[0]:
+        if tally.file(number).is_cut_short:
+            continue
+        checksum, size = 0, file.size or 0
+        with open_binary(file.path) as stored:
+            for start in range(0, size, max(_SAMPLE, size // _SAMPLES)):
+                stored.seek(start)
+                checksum = crc32(stored.read(_SAMPLE), checksum)
+        checksums[file.name] = checksum
+    return checksums
+
+
 def merge_parts(paths: Sequence[str], matcher: Matcher) -> tuple[Tally, Listing, list[str], Written | None]:
     """Third come the shards that are missing."""
     outcomes: list[FileOutcome] = []
+    checksums: dict[str, int] = {}
     tally, seen, first, identity = Tally(), dict[int, str](), None, identity_of(matcher)
     for path in paths:
         content = _load(path)
@@ -59,6 +79,9 @@ def merge_parts(paths: Sequence[str], matcher: Matcher) -> tuple[Tally, Listing,
             raise InputError(
                 f"{path}: a part from another corpus than {paths[0]}: file names or sizes differ"
             )
+        for name, checksum in content.get("sharedFiles", {}).items():
+            if checksums.setdefault(name, checksum) != checksum:
+                raise InputError(f"{path}: {name} changed between the shards; run them all again")
         if (content.get("written") or [])[:2] != (first.get("written") or [])[:2]:
             raise InputError(f"{path}: a part from a shard that cleaned otherwise than that of {paths[0]}")
         outcomes += map(_outcome, content["written"][2] if content.get("written") else ())

@@ -230,6 +230,10 @@ class FileTally:
         self.problems: list[tuple[int, str]] = []
         self.levels: dict[int, int] = {}  # the highest, for each item that it leaks or may leak
 
+    @property
+    def is_cut_short(self) -> bool:
+        return any(not line for line, _ in self.problems)
+
     def flag(self, levels: Iterable[tuple[int, int]]) -> None:
         for item, level in levels:
             self.levels[item] = max(level, self.levels.get(item, NONE))
