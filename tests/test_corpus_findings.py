@@ -57,6 +57,7 @@ def test_a_partial_copy_has_its_place_and_text(tmp_path):
 
 CHOICES = {"question": Q, "choices": ["nine crates", "sixteen crates", "no crates", "all"], "answer": 1}
 NESTED = {"question": Q, "choices": ["plums and pears", "plums", "vitamin B"], "answer": 1}
+NAMED = f"{Q} Option1: nine crates Option2: sixteen crates Option3: no crates Option4: all"
 LISTED = f"{Q}\nA. nine crates\nB. sixteen crates\nC. no crates\nD. all"
 
 
@@ -77,8 +78,12 @@ LISTED = f"{Q}\nA. nine crates\nB. sixteen crates\nC. no crates\nD. all"
         (CHOICES, CHOICES, Q),
         (CHOICES, f"{LISTED}\nB", f"{LISTED}\nB"),
         (NESTED, f"{Q} (A) plums and pears (B) plums (C) vitamin B", None),
+        (CHOICES, f"{NAMED} The answer is option2.", f"{NAMED} The answer is option2."),
+        (CHOICES, f"{NAMED} The answer is option1.", None),
+        (CHOICES, {"input": NAMED, "answer": "option2"}, Q),
+        ({"question": Q, "choices": ["red", "blue"], "answer": 1}, f"{Q} red blue. The answer is red.", None),
     ],
-    ids=range(14),
+    ids=range(18),
 )
 def test_the_quote_runs_through_a_leaked_answer(tmp_path, item, row, quote):
     report = scan(tmp_path, put(tmp_path / "c.jsonl", jsonl(row)), "--exact-only", items=item and [item])
@@ -184,3 +189,13 @@ def test_each_repeat_of_a_leaking_row_is_counted_and_named_as_itself(tmp_path):
     assert matches == [(1, "r0", True), (3, "r1", True), (5, "r2", True)]
     assert first(report)["leakingDocuments"] == 5
     assert (tmp_path / "out/c.jsonl").read_text() == jsonl(*rows[1::2])
+
+
+def test_a_quote_has_the_short_passage_before_its_question(tmp_path):
+    story = (
+        "He had 15 tanks for saltwater eels and 62 tanks for freshwater eels. Each tank has 19 eels in it."
+    )
+    question = "How many eels does he have in total?"
+    corpus = put(tmp_path / "c.jsonl", jsonl(f"{story}\nQuestion: {question}"))
+    sample = first(scan(tmp_path, corpus, items=[{"passage": story, "question": question}]))
+    assert (sample["state"], sample["matches"][0]["text"]) == ("leaked", f"{story}\nQuestion: {question}")

@@ -88,7 +88,10 @@ def test_a_folder_of_samples_and_a_row_for_each_benchmark(tmp_path, corpus):
     flags = ["--benchmark", *suite, *corpus, "--scores", tmp_path / "out"]
     other, own = audit(*flags)["scoreImpact"]["benchmarks"]
     assert (other["score"], other["unscoredItems"], own["name"], figures(own)) == (None, 2, "b", RIGHT)
-    assert "| `b` | 12 of 12 |" in run(*flags, "--format", "markdown").stdout
+    summary = run(*flags, "--format", "markdown").stdout
+    assert (
+        "| `b` | 12 of 12 |" in summary and "on 12 items of b. |" in summary and "| 0 of 2 |" not in summary
+    )
 
 
 def test_items_that_ask_the_same_are_told_apart_by_their_choices(tmp_path):

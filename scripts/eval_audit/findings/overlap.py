@@ -31,7 +31,7 @@ _LESSER = {
     "background": (
         "background",
         "{} breached a limit only through stock wording, a template, a quotation or a source passage. "
-        "The questions themselves were not found, so these are not counted as leaks.",
+        "The items themselves were not found, so these are not counted as leaks.",
         "Check that the matched text gives no answer away.",
     ),
 }
@@ -57,9 +57,12 @@ def overlap_issues(sections: LeakSections) -> list[Issue]:
         answers = sections["summary"] and sections["summary"]["answersLeaked"]
         with_answer = f", {answers:,} with the answer" if answers else ""
         message = f"The training text holds {counted(len(found), 'item')}{with_answer}."
+        step = (
+            "Scan the cleaned copy" if sections["cleanOutput"] else "Remove the leaking rows (--clean-output)"
+        )
         remedy = (
-            "Remove the leaking rows (--clean-output) and train again, or report the score without these "
-            "items. For a claim that must hold, use a holdout kept apart from all training data."
+            f"{step} and train again, or report the score without these items. "
+            "For a claim that must hold, use a holdout kept apart from all training data."
         )
         issues.append(finding("leak", message, remedy, found))
     for state, (code, message, remedy) in _LESSER.items():
@@ -127,7 +130,8 @@ def overlap_notes(sections: LeakSections) -> list[Note]:
         notes.append(note("unused_fields", message))
     if (decisions := sections.get("decisions")) and decisions["unmatched"]:
         message = (
-            f"{counted(decisions['unmatched'], 'decision')} matched no passage or no suspect of this scan."
+            f"{counted(decisions['unmatched'], 'decision')} matched no passage or no suspect of this scan, "
+            "as is usual once the copies have been cleaned out."
         )
         notes.append(note("decisions_unmatched", message))
     if groups := sections["repeatedItems"]:

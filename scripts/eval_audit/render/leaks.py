@@ -56,6 +56,8 @@ def _overlap_sentences(report: Report, summary: Summary) -> Iterator[str]:
     if assessed := summary["items"] - summary["unassessed"]:
         rate = estimate(summary["leaked"] / assessed, summary["leakRateInterval"], percent)
         yield f"{summary['leaked']:,} of {counted(assessed, 'assessed item')} leaked: {rate}."
+        if decided := sum(row["matchKind"] == "decided" for row in report["auditedSamples"] or ()):
+            yield f"Of those, {decided:,} by a decision."
         others = [
             f"{summary[key]:,} {key}" for key in ("suspect", "background", "unassessed") if summary[key]
         ]
@@ -65,6 +67,8 @@ def _overlap_sentences(report: Report, summary: Summary) -> Iterator[str]:
         yield f"Of {counted(summary['items'], 'item')}, none could be assessed."
     if report["canaryFound"]:
         yield "The canary was found."
+    if cleaned := report["cleanOutput"]:
+        yield f"Cleaning took all or part of {counted(cleaned['removed'], 'document')} out of the copy."
     if _partly_read(report):
         yield _PARTLY_READ
 
@@ -131,8 +135,12 @@ def impact_section(report: Report) -> Section:
         for key, label in SCORE_GROUPS.items()
         if (group := groups[key])["count"] or key in ("clean", "leaked")
     ]
+    benchmarks = impact.get("benchmarks", [])
+    scored = [row for row in benchmarks if row["score"] is not None]
     overall = f"{show(impact['score'])} on {counted(groups['all']['count'], 'item')}"
-    if unscored := impact.get("unscoredItems"):
+    if len(benchmarks) > 1:
+        overall += f" of {scored[0]['name'] if len(scored) == 1 else counted(len(scored), 'benchmark')}"
+    if unscored := sum(row["unscoredItems"] for row in scored):
         overall += f"; {unscored:,} more have no score"
     if impact["cleanScore"] is None:
         check = Check(_IMPACT, Result.UNDECIDED, f"{overall}. {sentence(impact['reason'] or '')}")
@@ -150,10 +158,11 @@ def impact_section(report: Report) -> Section:
     files = sources[0]["file"] if len(sources) == 1 else counted(len(sources), "file")
     facts += [("Metric", Name(", ".join(metrics))), ("Scores from", Name(files))]
     tables = [Table("Score by state", ["Items", "Count", "Score", "95% interval"], rows)]
-    if len(benchmarks := impact.get("benchmarks", [])) > 1:
+    if len(benchmarks) > 1:
         head = ["Benchmark", "Scored items", "All", "Not found", "Leaked"]
-        scored_first = sorted(benchmarks, key=lambda row: row["score"] is None)
-        tables.insert(0, Table("Score by benchmark", head, list(map(_benchmark_row, scored_first))))
+        tables.insert(
+            0, Table("Score by benchmark, for those that have one", head, list(map(_benchmark_row, scored)))
+        )
     return Section("scoreImpact", _IMPACT, [check], facts, tables)
 
 
@@ -175,10 +184,12 @@ def _differences(impact: ScoreImpact) -> list[tuple[str, str]]:
     if inflation is None or clean is None:
         return [("Inflation", "unknown" + reason)]
     scale, unit = (100, "percentage points") if show is percent else (1, "score units")
-    size = estimate(inflation, impact["inflationInterval"], lambda value: decimal(scale * value))
+    size = f"{decimal(scale * inflation)} {unit}"
+    if interval := impact["inflationInterval"]:
+        size += f" (95% interval {between(interval, lambda value: decimal(scale * value))})"
     less = f"minus {show(clean)} on those not found"
     together = f"{show(round(clean + inflation, 12))} on leaked and not-found items together"
-    facts = [("Inflation", f"{size} {unit}: {together}, {less}{reason}")]
+    facts = [("Inflation", f"{size}: {together}, {less}{reason}")]
     if leaked is not None:
         gap = decimal(scale * (leaked - clean))
         facts.append(("Gap", f"{gap} {unit}: {show(leaked)} on leaked items, {less}"))

@@ -20,7 +20,7 @@ from .plain import Name, whole
 
 
 def benchmark_tables(summary: Summary, labels: Mapping[State, str]) -> list[Table]:
-    """Each benchmark, and each file of those that have several."""
+    """Each benchmark, and each file of those that have several and any leak or suspect."""
 
     def table(caption: str, head: str, named: Sequence[tuple[str, StateCounts]]) -> Table:
         worst_first = sorted(named, key=lambda entry: (-entry[1]["leaked"], -entry[1]["suspect"]))
@@ -36,7 +36,10 @@ def benchmark_tables(summary: Summary, labels: Mapping[State, str]) -> list[Tabl
     benchmarks = benchmarks or [(Name(file["file"]), file) for file in files]
     tables = [table("Items by state", "Benchmark", [("All", summary)] * (len(benchmarks) > 1) + benchmarks)]
     sizes = Counter(file.get("benchmark", file["file"]) for file in files)
-    if parts := [(Name(file["file"]), file) for file in files if sizes[file.get("benchmark", "")] > 1]:
+    divided = {
+        name for name, counts in benchmarks if sizes[name] > 1 and (counts["leaked"] or counts["suspect"])
+    }
+    if parts := [(Name(file["file"]), file) for file in files if file.get("benchmark") in divided]:
         tables.append(table("Items by file", "File", parts))
     return tables
 

@@ -109,12 +109,18 @@ class _Answer:
                 break
         past_list = self._list_end(text) if any(other in text for other in self.others) else 0
         marks = [(f" answer {link}{letter} ".encode(), 0) for link in ("", "is ")] + [(self.final, past_list)]
+        labels = [letter, str(self.position)]
         if listed and past_list:
             marks.append((f" {letter} ".encode(), max(past_list, len(text) - 3)))
+            # The list may have labels of its own, such as "option2".
+            label = text[: max(0, text.find(self.final))].rpartition(b" ")[2]
+            if label and not any(_phrase([label]) in choice for choice in self.choices):
+                labels.append(label.decode(errors="replace"))
+                marks.append((b" answer is %s " % label, past_list))
         for mark, since in marks:
             if (at := text.find(mark, since)) >= 0:
                 return first + text.count(b" ", 0, at + len(mark)) - 1
-        return end if any(value.lower() in (letter, str(self.position)) for value in stated) else None
+        return end if any(value.lower() in labels for value in stated) else None
 
     def _list_end(self, text: bytes) -> int:
         """Where each choice has been seen once. Longer ones go first, since they may hold shorter ones."""

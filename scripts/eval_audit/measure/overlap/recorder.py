@@ -150,18 +150,27 @@ class Recorder:
         overlap, claim = sighting.overlap, sighting.claim
         spans = [self._with_answer(candidate, item, sighting, one) for one in sighting.claims]
         span = spans[sighting.claims.index(claim)] if claim.level else (overlap.start, overlap.end)
+        if claim.level and claim.kind != "solution":
+            span = max(0, span[0] - self._passage_words(item)), span[1]
         if overlap.run and span[0] < overlap.end and overlap.start < span[1] and not claim.similarity:
             first = overlap.start - min(overlap.before, _CONTEXT)
             return min(span[0], first), max(span[1], overlap.end + min(overlap.after, _CONTEXT))
         return span
 
+    def _passage_words(self, item: int) -> int:
+        """A claim spans the question, but a short passage before it tells one problem from another."""
+        size = self.items.targets[item].passage_size
+        return size if size <= 2 * _CONTEXT else 0
+
     def _add_pairs(self, candidate: Candidate, item: int, claims: list[Claim]) -> None:
         """Claims that overlap are about one passage."""
+        before = _AROUND_A_PAIR + self._passage_words(item)
+        after = 2 * _AROUND_A_PAIR + min(self.items.answer(item).size, 2 * _CONTEXT)
         for start, end in joined_spans([claim.span for claim in claims], -1):
             key = item, pair_of(self.items.hash(item), candidate.document.words[start:end])
             if key not in self.tally.pairs or candidate.place <= self.tally.pairs[key].place:
                 best = max(claim for claim in claims if start <= claim.span[0] < end)
-                quote = _quote(candidate, (max(0, start - _AROUND_A_PAIR), end + 2 * _AROUND_A_PAIR), True)
+                quote = _quote(candidate, (max(0, start - before), end + after), True)
                 line = (
                     _quote(candidate, (start, end)).line if isinstance(candidate.row, Lines) else quote.line
                 )
