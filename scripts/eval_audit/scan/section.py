@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from ..evidence import Item
@@ -32,7 +33,7 @@ def scan_section(
     files = [(file, tally.file(number)) for number, file in enumerate(listing.files)]
     documents = sum(found.documents for _, found in files)
     media = [
-        file.name for file, found in files if is_media(file.name) and not (found.bytes or found.problems)
+        file.name for file, found in files if not (found.bytes or found.problems) and is_media(file.name)
     ]
     unread = [(name, 0, reason) for name, reason in listing.skipped]
     unread += [(file.name, line, reason) for file, found in files for line, reason in found.problems]
@@ -66,15 +67,19 @@ def scan_section(
 
 def _without_text(files: _Files, documents: int, media: list[str]) -> Iterator[tuple[str, str]]:
     """The files and folders that were read well, and gave nothing to search."""
-    with_data = {file.root for file, _ in files if file.path == file.root or is_data(file.name)}
-    for root in dict.fromkeys(file.root for file, _ in files if file.root not in with_data):
-        yield root, "the folder holds a description or pictures, and no data"
+    for root, inside in groupby((file for file, _ in files), lambda file: file.root):
+        if not any(file.path == root or is_data(file.name) for file in inside):
+            yield root, "the folder holds a description or pictures, and no data"
     if len(media) > max(_FEW_PICTURES, documents):
         yield from (
             (name, "one of more pictures or recordings than there are rows of text") for name in media
         )
     for file, found in files:
-        if found.problems or not (file.path == file.root or is_data(file.name)):
+        if (
+            found.problems
+            or (found.documents and found.characters)
+            or not (file.path == file.root or is_data(file.name))
+        ):
             continue
         # Cleaning can leave a wrapper with nothing in it.
         is_wrapper = found.documents == 1 and found.bytes < _EMPTY_WRAPPER and file.path != file.root
@@ -97,7 +102,7 @@ def _datasets(files: _Files, items: Sequence[Item]) -> list[Dataset]:
     for file, found in files:
         path = file.name if file.path == file.root else file.root
         if is_one_root and file.path != file.root:
-            path = os.path.join(path, os.path.relpath(file.path, path).partition(os.sep)[0])
+            path = os.path.join(path, file.path.removeprefix(path).lstrip(os.sep).partition(os.sep)[0])
         if found.levels or is_data(file.name) or file.path == file.root:
             by_path[path].merge(found)
     benchmarks = dict.fromkeys(item.benchmark for item in items)

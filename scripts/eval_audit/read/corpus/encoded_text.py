@@ -91,9 +91,11 @@ def _is_named(key: str) -> bool:
 def is_mostly_encoded(texts: list[str]) -> bool:
     """Whether rows are long runs of letters and digits, with too few words beside them to be their text."""
     joined = "\n".join(texts)
+    if (spaces := joined.count(" ")) >= 8 * len(texts):
+        return False
     runs = _BASE64.findall(joined)
-    words_a_row = 1 if all(run.startswith(_MEDIA_STARTS) for run in runs) else 8
-    return 2 * sum(map(len, runs)) > len(joined) and joined.count(" ") < words_a_row * len(texts)
+    is_labelled_media = spaces >= len(texts) and all(run.startswith(_MEDIA_STARTS) for run in runs)
+    return 2 * sum(map(len, runs)) > len(joined) and not is_labelled_media
 
 
 def encoding_problem(text: str) -> str | None:

@@ -3,7 +3,7 @@
 A short problem in mathematics has too few telling words for the search for rewordings.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import compress, count
 
 from ....words import WORD_WEIGHT
@@ -39,13 +39,17 @@ class RenumberedFinder:
         )
         self._frames = Remembered(self._telling_frames, _REMEMBERED_ITEMS, len)
 
-    def _telling_frames(self, numbers: tuple[int, ...]) -> dict[_Frame, list[int]]:
-        """Items that share a sentence, by their words without digits."""
+    def _telling_frames(self, numbers: tuple[int, ...]) -> dict[bytes, list[tuple[bytes, list[int]]]]:
+        """Items that share a sentence, as words without digits, by the word that fewest of them have."""
         owners = defaultdict(list)
         for target in map(self.items.targets.__getitem__, numbers):
             words = b" ".join(words_of(without_matter(target.written))).translate(None, _DIGITS).split()
             owners[target.item.benchmark, b" ".join(words)].append(target.owner)
-        return {frame: own for frame, own in owners.items() if self._is_telling(frame, len(own))}
+        uses, by_word = Counter(word for _, text in owners for word in text.split()), defaultdict(list)
+        for frame, own in owners.items():
+            if self._is_telling(frame, len(own)):
+                by_word[min(frame[1].split(), key=uses.__getitem__)].append((frame[1], own))
+        return by_word
 
     def _is_telling(self, frame: _Frame, owners: int) -> bool:
         benchmark, words = frame
@@ -59,20 +63,16 @@ class RenumberedFinder:
         return {at: sorted(groups) for at, groups in self.sentences.search(batch)}
 
     def confirm(self, candidate: Candidate, leads: list[tuple[int, ...]]) -> None:
-        frames = [
-            frame
-            for own in leads
-            if not all(map(candidate.is_settled, own))
-            for frame in self._frames[own].items()
-        ]
-        if not frames:
+        groups = [self._frames[own] for own in leads if not all(map(candidate.is_settled, own))]
+        if not any(groups):
             return
         words = candidate.document.words
-        bare = [word.translate(None, _DIGITS) for word in words]
+        bare = b" ".join(words).translate(None, _DIGITS).split(b" ")
         places, framed = list(compress(count(), bare)), Document("", list(filter(None, bare)))
+        frames = (entry for group in groups for word in sorted(group.keys() & bare) for entry in group[word])
         for frame, owners in frames:
-            for start in framed.places(frame[1]):
-                first, last = places[start], places[start + frame[1].count(b" ")]
+            for start in framed.places(frame):
+                first, last = places[start], places[start + frame.count(b" ")]
                 for item in owners:
                     own = self.items.targets[item].question.split()
                     same = common_subsequence(own, words[first : first + len(own)]) / len(own)
