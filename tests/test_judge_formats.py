@@ -1,4 +1,4 @@
-"""Each harness's log, and our own rows, through the command."""
+"""Each harness's log, and the audit file's rows, through the command."""
 
 import gzip
 import json
@@ -20,7 +20,7 @@ from judge_logs import (
 )
 from support import ROOT, audit, audit_file, codes, refusal, write_json, write_jsonl
 
-OWN_ROWS = position_tests(A_A=3, B_B=2, A_B=1) + verbosity_samples((100, 7.5), (200, 8), (300, 6))
+AUDIT_ROWS = position_tests(A_A=3, B_B=2, A_B=1) + verbosity_samples((100, 7.5), (200, 8), (300, 6))
 
 
 def chart_lengths(judge):
@@ -165,10 +165,10 @@ def test_a_reward_models_equal_scores_are_a_tie(tmp_path):
 
 
 OWN_FILES = {
-    "rows.json": json.dumps(OWN_ROWS, indent=1),
-    "rows.jsonl": "\n\n".join(map(json.dumps, OWN_ROWS)),
-    "lists.json": json.dumps({"pairwisePositionTests": OWN_ROWS[:6], "verbositySamples": OWN_ROWS[6:]}),
-    "snake_case.jsonl": "\n".join(map(json.dumps, OWN_ROWS)).replace("Winner", "_winner"),
+    "rows.json": json.dumps(AUDIT_ROWS, indent=1),
+    "rows.jsonl": "\n\n".join(map(json.dumps, AUDIT_ROWS)),
+    "lists.json": json.dumps({"pairwisePositionTests": AUDIT_ROWS[:6], "verbositySamples": AUDIT_ROWS[6:]}),
+    "snake_case.jsonl": "\n".join(map(json.dumps, AUDIT_ROWS)).replace("Winner", "_winner"),
     "rows.csv": "promptId,standardWinner,swappedWinner,responseLengthTokens,score\n"
     "p0,A,A,100,7.5\np1,A,A,200,8\np2,A,A,,\np3,B,B,,\np4,B,B,,\np5,A,B,,\n,,,300,6\n",
     "sheet.csv": "\ufeffJudge run;;;;\r\n"
@@ -178,13 +178,13 @@ OWN_FILES = {
 
 
 @pytest.mark.parametrize("name", OWN_FILES)
-def test_our_own_rows_measure_as_in_an_audit_file(tmp_path, name):
+def test_audit_rows_measure_as_in_an_audit_file(tmp_path, name):
     (tmp_path / name).write_bytes(OWN_FILES[name].encode())
     from_log = audit("--judge-log", tmp_path / name, "--judge-model", "umpire")["judgeAudit"]
     section = {
         "judgeModel": "umpire",
-        "pairwisePositionTests": OWN_ROWS[:6],
-        "verbositySamples": OWN_ROWS[6:],
+        "pairwisePositionTests": AUDIT_ROWS[:6],
+        "verbositySamples": AUDIT_ROWS[6:],
     }
     assert from_log["verbosityBiasPassed"] is None  # three answers are enough only in an audit file
     assert (
@@ -211,7 +211,7 @@ def test_spreadsheet_habits_that_would_change_a_correlation_are_refused(tmp_path
 
 
 @pytest.mark.parametrize("failed", [None, float("nan"), "", "N/A"])
-def test_a_failed_score_in_our_own_rows_is_left_out(tmp_path, failed):
+def test_a_failed_score_in_audit_rows_is_left_out(tmp_path, failed):
     judge = audit_log(tmp_path, verbosity_samples((100, 7), (200, 7), (300, 8), (400, failed)))["judgeAudit"]
     assert (judge["unparsedVerdicts"], judge["verbosityScoreCorrelation"]) == (1, pytest.approx(0.8660254))
 
@@ -260,12 +260,12 @@ def test_an_unknown_format_lists_the_known_ones(tmp_path, text):
         (alpaca_eval(1, 1, (5, 9)), alpaca_eval(2, True, (5, 9)), "preference: found true"),
         (arena_hard_v01(1, "AA", (5, 9)), arena_hard_v01(2, "AA", (5, 9)) | {"games": []}, "games: found []"),
         (judgebench(1, "AA", (5, 9)), judgebench(2, "AA", (5, 9), truth="tie"), "label: found 'A=B'"),
-        (OWN_ROWS[0], OWN_ROWS[1] | {"swappedWinner": "first"}, "swappedWinner: found 'first'"),
-        (OWN_ROWS[0], {"promptId": 2, "standardWinner": "A"}, "swappedWinner: found nothing"),
-        (OWN_ROWS[0], {"score": 2}, "responseLengthTokens: found null"),
-        (OWN_ROWS[0], OWN_ROWS[6] | {"score": "good"}, "score: found 'good'"),
-        (OWN_ROWS[0], OWN_ROWS[6] | {"responseLengthTokens": -4}, "responseLengthTokens: found -4"),
-        (OWN_ROWS[0], {"verbositySamples": [], "biasAlpha": 0.2}, "biasAlpha: found a setting"),
+        (AUDIT_ROWS[0], AUDIT_ROWS[1] | {"swappedWinner": "first"}, "swappedWinner: found 'first'"),
+        (AUDIT_ROWS[0], {"promptId": 2, "standardWinner": "A"}, "swappedWinner: found nothing"),
+        (AUDIT_ROWS[0], {"score": 2}, "responseLengthTokens: found null"),
+        (AUDIT_ROWS[0], AUDIT_ROWS[6] | {"score": "good"}, "score: found 'good'"),
+        (AUDIT_ROWS[0], AUDIT_ROWS[6] | {"responseLengthTokens": -4}, "responseLengthTokens: found -4"),
+        (AUDIT_ROWS[0], {"verbositySamples": [], "biasAlpha": 0.2}, "biasAlpha: found a setting"),
     ],
 )
 def test_a_bad_record_is_named_by_file_line_and_field(tmp_path, first, second, named):
@@ -278,7 +278,7 @@ def test_a_bad_record_is_named_by_file_line_and_field(tmp_path, first, second, n
 )
 def test_damage_far_into_a_log_is_located(tmp_path, damage, problem):
     log = tmp_path / "log.jsonl"
-    log.write_text((json.dumps(OWN_ROWS[0] | {"comment": "x" * 1000}) + "\n") * 2500 + damage)
+    log.write_text((json.dumps(AUDIT_ROWS[0] | {"comment": "x" * 1000}) + "\n") * 2500 + damage)
     assert f"line 2501: {problem}" in refusal("--judge-log", log)
 
 

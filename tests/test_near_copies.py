@@ -178,7 +178,7 @@ def test_a_short_question_is_found_with_its_choices_in_any_order(tmp_path, label
         ],
     ],
 )
-def test_telling_choices_lead_to_a_loosely_reworded_question(tmp_path, choices, labels):
+def test_distinctive_choices_lead_to_a_loosely_reworded_question(tmp_path, choices, labels):
     question = "A quarry foreman needs a stone that resists frost for harbour steps. Which should he order?"
     reworded = (
         "For steps by the sea, where frost is severe, what would you tell the foreman to get from his quarry?"

@@ -12,7 +12,8 @@ from .measure.overlap.detectors import DETECTORS, Finder
 from .measure.overlap.prepared import PreparedItems
 from .measure.overlap.recorder import Recorder
 from .measure.overlap.results import STATE_OF
-from .measure.overlap.tally import BACKGROUND, CANARY, EXCERPT, SUSPECT, Candidate, Tally
+from .measure.overlap.sightings import BACKGROUND, CANARY, EXCERPT, SUSPECT, Candidate
+from .measure.overlap.tally import Tally
 from .measure.overlap.targets import Rules
 from .options import SEARCH_OPTIONS, Options
 from .read.audit_file import read_audit_file, read_items

@@ -47,7 +47,7 @@ def real_records(name):
         yield row | {id_key: f"{number} {row[id_key]}", model_key: f"model-{number * 10 // RECORDS}"}
 
 
-def own_records(name):
+def audit_records(name):
     draw = random.Random(1)
     for number in range(RECORDS):
         if "position" in name:
@@ -123,8 +123,8 @@ CASES = {
     "battles.jsonl": battles,
     "table.jsonl": table_records,
     "arena_hard_short_answers.jsonl": short_records,
-    "own_position_rows.jsonl": own_records,
-    "own_verbosity_rows.jsonl": own_records,
+    "audit_position_rows.jsonl": audit_records,
+    "audit_verbosity_rows.jsonl": audit_records,
 }
 
 if __name__ == "__main__":

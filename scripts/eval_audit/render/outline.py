@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from ..errors import counted
 from ..report.types import Issue, Report
+from .impact import impact_section
 from .judge import judge_section
-from .leaks import impact_section, overlap_section
+from .leaks import overlap_section
 from .model import model_section
 from .parts import Check, Result, Section
 from .plain import Name

@@ -8,8 +8,9 @@ from hashlib import sha256
 
 from ..report.types import Note, Report
 from .html_text import NAME_LIMIT, Markup, folded, joined, table_html, tag
+from .impact import score_chart
 from .judge import judge_charts
-from .leaks import containment_chart, score_chart
+from .leaks import containment_chart
 from .matches import match_groups
 from .model import model_charts
 from .outline import FINDINGS, GAPS, NEXT, NOTES, PROVENANCE, Outline, outline

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 from ..errors import InputError, Unreadable
 from ..files import open_binary
 from ..matcher import Matcher
-from ..measure.overlap.tally import LEVEL_OF, Tally
+from ..measure.overlap.sightings import LEVEL_OF
+from ..measure.overlap.tally import Tally
 from ..read.corpus.cutting import Cutter
 from ..read.corpus.listing import CorpusFile, Listing
 from ..shapes import Strictness

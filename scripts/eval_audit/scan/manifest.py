@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..evidence import Item
-from ..measure.overlap.tally import CANARY, Tally
+from ..measure.overlap.sightings import CANARY
+from ..measure.overlap.tally import Tally
 from ..read.corpus.cutting import Cut
 from ..read.corpus.listing import Listing
 from ..shapes import Strictness

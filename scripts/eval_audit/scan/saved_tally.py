@@ -9,18 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from ..matcher import Matcher
 from ..measure.overlap.comparison import ItemSizes, Overlap
-from ..measure.overlap.tally import (
-    LEAK,
-    SUSPECT,
-    FileTally,
-    ItemTally,
-    Match,
-    Quote,
-    Sighting,
-    SuspectPair,
-    Tally,
-    claim_of,
-)
+from ..measure.overlap.sightings import LEAK, SUSPECT, Quote, Sighting, claim_of
+from ..measure.overlap.tally import FileTally, ItemTally, Match, SuspectPair, Tally
 from ..words.normaliser import NORMALISER
 
 if TYPE_CHECKING:

@@ -7,7 +7,8 @@ from itertools import chain, islice
 
 from ..matcher import Matcher
 from ..measure.overlap.recorder import Recorder
-from ..measure.overlap.tally import LEVEL_OF, NEVER, Tally
+from ..measure.overlap.sightings import LEVEL_OF, NEVER
+from ..measure.overlap.tally import Tally
 from ..options import Options
 from ..read.corpus.listing import CorpusFile
 from ..read.corpus.pieces import ReadSettings

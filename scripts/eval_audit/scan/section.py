@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from ..evidence import Item
 from ..files import short_names
-from ..measure.overlap.tally import LEAK, SUSPECT, FileTally, Tally
+from ..measure.overlap.sightings import LEAK, SUSPECT
+from ..measure.overlap.tally import FileTally, Tally
 from ..read.corpus.listing import CorpusFile, Listing
 from ..read.file_kinds import is_data, is_media
 from ..shapes import Strictness

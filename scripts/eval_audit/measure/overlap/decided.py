@@ -9,7 +9,7 @@ from .fingerprints import batch_fingerprints, by_document, fingerprints_of
 from .pairs import ANCHOR, pair_of, parts_of_pair
 from .phrases import Phrases
 from .prepared import PreparedItems
-from .tally import LEAK, NO_CLAIM, Candidate, Span, claim_of
+from .sightings import LEAK, NO_CLAIM, Candidate, Span, claim_of
 
 _STRIDE = ANCHOR - WIDEST + 1
 _SLACK = 3  # words by which a suspect's edges move with the text around it

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from ...words import WORD_WEIGHT
 from .prepared import PreparedItems
-from .tally import LEAK, NONE, SUSPECT, Candidate, claim_of
+from .sightings import LEAK, NONE, SUSPECT, Candidate, claim_of
 from .targets import SHORTEST_EVIDENCE
 
 if TYPE_CHECKING:

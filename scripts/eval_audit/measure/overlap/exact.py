@@ -10,8 +10,8 @@ from .bloom import places_of
 from .fingerprints import batch_fingerprints, by_document, fingerprints_of, spaced_batch
 from .phrases import Phrases, SentenceIndex
 from .prepared import PreparedItems
+from .sightings import CANARY, Candidate
 from .stretches import held_in
-from .tally import CANARY, Candidate
 from .targets import SHORTEST_EVIDENCE
 
 # A word of a document, the fingerprints from there on, and their phrase unless they are a stretch of seeds.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from .prepared import PreparedItems
 from .recorder import Recorder
-from .tally import BACKGROUND, CANARY, Candidate, Span
+from .sightings import BACKGROUND, CANARY, Candidate, Span
 
 # The first and last character, the item or CANARY, and the kind of match.
 Located = tuple[int, int, int, str]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...words.normaliser import normalised
 from .comparison import mask_of
-from .tally import Span
+from .sightings import Span
 from .targets import Target
 
 _COMMANDS = """

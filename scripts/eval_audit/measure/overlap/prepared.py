@@ -16,7 +16,7 @@ from ...words.normaliser import words_of
 from .comparison import Comparer, ItemSizes, Overlap, breaches
 from .memo import Memo, Remembered
 from .pairs import item_hash
-from .tally import Stretch
+from .sightings import Stretch
 from .targets import Rules, Target, further_targets, item_targets, with_passage
 from .templates import without_template
 

@@ -8,7 +8,7 @@ from .comparison import Overlap
 from .memo import Memo
 from .pairs import pair_of
 from .prepared import PreparedItems
-from .tally import (
+from .sightings import (
     BACKGROUND,
     CANARY,
     EXCERPT,
@@ -18,17 +18,13 @@ from .tally import (
     SUSPECT,
     Candidate,
     Claim,
-    ItemTally,
-    Match,
     Quote,
-    Removal,
     Sighting,
     Span,
     Stretch,
-    SuspectPair,
-    Tally,
     joined_spans,
 )
+from .tally import ItemTally, Match, Removal, SuspectPair, Tally
 
 _MEMO_TEMPLATES = 100_000
 _AROUND_A_PAIR = 20  # words before a passage; twice as many follow, for its choices or its answer
@@ -64,17 +60,19 @@ class Recorder:
                 again, texts[at] = Candidate(Document(texts[at]), batch.places[at], row), ""
                 again.sightings = known.sightings
                 self._enter_all(again)
-                self._leaks[again.document.text] = _Leak(again.place, known.stated, self._telling(again))
+                self._leaks[again.document.text] = _Leak(
+                    again.place, known.stated, self._worth_keeping(again)
+                )
         return texts
 
     def record(self, candidate: Candidate) -> None:
         is_leak, text = self._enter_all(candidate) == LEAK, candidate.document.text
         is_plain = not (candidate.partial or candidate.canaries or isinstance(candidate.row, Lines))
         if is_leak and is_plain and len(text) <= _LONGEST_REPEAT:
-            known = _Leak(candidate.place, stated_answers(candidate.row), self._telling(candidate))
+            known = _Leak(candidate.place, stated_answers(candidate.row), self._worth_keeping(candidate))
             self._leaks.keep(text, known, len(text) + _SIGHTING_BYTES * (1 + len(known.sightings)))
 
-    def _telling(self, candidate: Candidate) -> dict[int, Sighting]:
+    def _worth_keeping(self, candidate: Candidate) -> dict[int, Sighting]:
         """The sightings that a later row like this could still add something with."""
         return {
             item: sighting

@@ -14,7 +14,8 @@ from ...words.normaliser import words_of
 from ..stats import wilson_interval
 from .comparison import ItemSizes, breaches
 from .prepared import PreparedItems
-from .tally import BACKGROUND, EXCERPT, LEAK, NONE, SUSPECT, ItemTally, Match, Quote, Tally
+from .sightings import BACKGROUND, EXCERPT, LEAK, NONE, SUSPECT, Quote
+from .tally import ItemTally, Match, Tally
 from .targets import RUN_LIMIT, Target
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from collections import defaultdict
 
 from .fingerprints import fingerprints_of
 from .prepared import Held, PreparedItems
-from .tally import Stretch
+from .sightings import Stretch
 
 # The most items that share a seed of each rank but the last.
 _MOST_OWNERS = (8, 48, 300)

@@ -8,8 +8,9 @@ from .claims.finder import could_be_claimed
 from .comparison import Overlap
 from .memo import Memo
 from .prepared import PreparedItems
+from .sightings import Candidate, Stretch
 from .stretches import held_in
-from .tally import BEST_FEW, Candidate, Stretch
+from .tally import BEST_FEW
 
 _MEMO_OVERLAPS = 60_000
 

@@ -15,7 +15,7 @@ LEAST_EVIDENCE = 18
 UNMISTAKABLE = 45  # so much, in one order, is no other text
 MANY_WORDS = 10  # so many in the item's order can make up for half of that
 _STEM_LETTERS = 6
-_REMEMBERED_WORDS = 2**17
+_REMEMBERED_WORDS = 2**15
 _ENDINGS = (b"ing", b"ed", b"ly")
 
 

@@ -16,8 +16,8 @@ from ...shapes import as_id, mismatch, plain_name
 from ..item_values import text_of
 from ..records import Record, RecordError, check_is_no_summary
 from .answers import lengths_of
+from .audit_rows import grade_in, length_in
 from .entries import Buckets, LogRow, failure_label
-from .own_rows import grade_in, length_in
 
 if TYPE_CHECKING:
     from ...report.types.judge import LogFormat

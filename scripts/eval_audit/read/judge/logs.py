@@ -13,10 +13,10 @@ from ...options import Options
 from ...shapes import as_id, mismatch
 from ..records import Record, read_records
 from .alpaca_eval import with_orders
+from .audit_rows import COLUMNS, is_audit_row, read_audit_rows
 from .columns import NamedColumns
 from .entries import Buckets
 from .harnesses import HARNESSES, Harness
-from .own_rows import COLUMNS, is_own_row, read_own_rows
 from .swaps import with_swaps
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def _read_log(
     if columns:
         buckets = columns.read(everything)
     else:
-        buckets = _read_harness(everything, harness) if harness else read_own_rows(everything, positions)
+        buckets = _read_harness(everything, harness) if harness else read_audit_rows(everything, positions)
     if not buckets:
         raise InputError(
             f"{first.file}: found only empty lists, expected position tests or verbosity samples"
@@ -71,7 +71,7 @@ def _recognise(first: Record) -> Harness | None:
     """None stands for rows with the audit file's keys."""
     row = first.value
     if isinstance(row, dict):
-        if is_own_row(row):
+        if is_audit_row(row):
             return None
         for harness in HARNESSES:
             if first.delimiter is None and all(key in row for key in harness.keys):

@@ -12,7 +12,7 @@ from ....words.document import Document, is_break
 from ..comparison import in_mask, mask_of
 from ..outline import asking_words, parts_of
 from ..prepared import PreparedItems
-from ..tally import LEAK, NONE, SUSPECT, Candidate, Claim, Span, claim_of, joined_spans
+from ..sightings import LEAK, NONE, SUSPECT, Candidate, Claim, Span, claim_of, joined_spans
 from ..targets import PUBLISHED_NGRAM
 from ..terms import UNMISTAKABLE, is_content, split_terms
 
@@ -21,7 +21,7 @@ _WIDEST_GAP = 8  # words that a copy may add in one place, unless it goes on in 
 _TURN = 2000  # words between two turns of a row
 _NEARLY_ALL = 0.88
 _WORDS_PER_CHANGE = 30
-_TELLING, _LONG_PART = 24, 100  # weights: the least that is worth reading, and what always is
+_WORTH_READING, _LONG_PART = 24, 100  # weights: the least for a suspect, and what always makes one
 _SHORT_TEXT = 25  # words
 _WORKED_WORDS, _CODE_WORDS = 20, 12
 _NEGATIONS = frozenset((b"not", b"no", b"never", b"except"))
@@ -36,7 +36,7 @@ class Alignable:
         # A copy may leave out what surrounds the task, if the task is unmistakable without it.
         self.needed = task if self.weight(task) >= UNMISTAKABLE else self.own
         self.asking = self.needed & asking_words(target) & ~around.quoted
-        self.telling = self.needed & ~around.matter & ~around.quoted
+        self.askers_own = self.needed & ~around.matter & ~around.quoted
 
     def weight(self, mask: int) -> float:
         return self.weights.of(in_mask(self.words, mask))
@@ -93,13 +93,13 @@ class Alignable:
             and self._is_nearly_all(shared)
         ):
             return LEAK
-        weight, whole = self.weight(self.telling & shared), self.weight(self.telling)
+        weight, whole = self.weight(self.askers_own & shared), self.weight(self.askers_own)
         if self.target.role == "answer":
             return SUSPECT if is_same and weight >= max(_LONG_PART, 0.7 * whole) else NONE
         # A short text with another word in it is the same frame about another thing.
         if len(self.words) < _SHORT_TEXT and not all(map(bytes.isdigit, changed)):
             return NONE
-        return SUSPECT if weight >= max(_TELLING, min(0.55 * whole, _LONG_PART)) else NONE
+        return SUSPECT if weight >= max(_WORTH_READING, min(0.55 * whole, _LONG_PART)) else NONE
 
     def _is_nearly_all(self, shared: int) -> bool:
         kept = self.needed & shared

@@ -6,11 +6,11 @@ from functools import partial
 
 from ..comparison import Overlap
 from ..prepared import PreparedItems
-from ..tally import LEAK, SUSPECT, Candidate, Claim, Sighting, Span, claim_of
+from ..sightings import LEAK, SUSPECT, Candidate, Claim, Sighting, Span, claim_of
 from .alignment import Alignable
 from .questions import Questions
 
-_LEAST_IN_SEEDS = 0.2  # of a text's own words; with fewer, neither a copy nor a telling part is there
+_LEAST_IN_SEEDS = 0.2  # of a text's own words; with fewer, neither a copy nor much of one is there
 _ALIGNED_WORDS = 40_000
 
 

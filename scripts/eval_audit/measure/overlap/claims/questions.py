@@ -13,7 +13,7 @@ from ..comparison import NO_OVERLAP
 from ..flat_table import FlatTable
 from ..outline import ASKS
 from ..prepared import PreparedItems
-from ..tally import LEAK, NONE, SUSPECT, Candidate, Claim, Span, claim_of
+from ..sightings import LEAK, NONE, SUSPECT, Candidate, Claim, Span, claim_of
 from ..targets import PUBLISHED_NGRAM, Target
 from ..templates import is_widespread
 from ..terms import UNMISTAKABLE
@@ -28,7 +28,7 @@ _LINE_BREAK = re.compile(r"[\n\r\t]|\\[nr]").search
 _SYMBOLS = re.compile(r"[-+*/^=<>()\[\]{}]").findall
 _OPERATORS = re.compile(r"[-+*/^=<>]").findall
 
-# A question that is there whole is no less telling for its benchmark's having others like it.
+# A question that is there whole is no less an item for its benchmark's having others like it.
 _weight = Weights([]).of
 
 

@@ -90,15 +90,15 @@ def terms_and_names(text: str) -> list[bytes]:
 
 
 def code_in(prose: str, whole: str) -> Code:
-    telling = [term for term in terms_and_names(prose) if len(term) > 1 and term not in FRAME_TERMS]
+    words = [term for term in terms_and_names(prose) if len(term) > 1 and term not in FRAME_TERMS]
     values = list(map("".join, _VALUES(whole)))
     code = whole[first.start() :] if (first := _DEFINES(whole)) else whole
     shape = [
         "x" if token.isidentifier() and following != "(" and not _KEYWORDS(token) else _SAME.get(token, token)
         for token, following in pairwise(_TOKENS(_REMARKS.sub("", code)))
     ]
-    pairs = set(map(hash, map(frozenset, pairwise(telling))))
-    return Code(set(telling), pairs, _runs(values, 3), _runs(shape, _SHAPE))
+    pairs = set(map(hash, map(frozenset, pairwise(words))))
+    return Code(set(words), pairs, _runs(values, 3), _runs(shape, _SHAPE))
 
 
 @lru_cache(maxsize=1)

@@ -6,7 +6,7 @@ from itertools import compress, count, islice
 
 from ....words.document import Document
 from ..prepared import PreparedItems
-from ..tally import SUSPECT, Candidate, Claim, claim_of
+from ..sightings import SUSPECT, Candidate, Claim, claim_of
 from ..terms import is_content
 from .code import (
     CodeLikeness,

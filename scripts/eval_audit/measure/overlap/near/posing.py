@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ....words.document import Document, is_break
 from ....words.normaliser import words_of
 from ..outline import SENTENCES, asking_spans
-from ..tally import Span
+from ..sightings import Span
 from ..terms import terms_in
 
 _SHORT_ROW = 2.0  # a row no more than this many times as long as an item can pose a stem without asking

@@ -19,12 +19,12 @@ _SPREADS = ((1, 3), (2, 3), (2, 4), (1, 4), (3, 4), (2, 5), (3, 5), (1, 5), (4, 
 _TRIPLES_IN_ALL = 350_000
 _FEWEST_TRIPLES, _MOST_TRIPLES = 20, 300
 _LONG_TEXT = 60  # content words; past this and the budget, the heavier half of the closest triples will do
-_TELLING = 6 * UNIT  # a triple that weighs less is in too much text
+_LIGHTEST_TRIPLE = 6 * UNIT  # a triple that weighs less is in too much text
 _REMEMBERED_TERMS = 100_000
 _STANDS_ALONE = 22 * UNIT  # a question that weighs less is looked for with its choices
 # A text on the topic shares a weight of about this much anyway, so a copy must share its part on top of it.
 _USUAL_BASE = 9
-_TELLING_CHOICES = 16 * UNIT
+_CHOICES_ALONE = 16 * UNIT
 # Of choices: 2 always stands between two of them. Letters are function words, and drop out.
 LABELS = (b"2", b"1", b"3", b"4")
 
@@ -81,7 +81,7 @@ class ProbeMaker:
         return list(filter(None, map(self.codes.__getitem__, terms)))
 
     def _probes(self, item: int) -> Iterator[tuple[Requirement, set[int]]]:
-        """For the question, for a slight question with its choices, and for telling choices alone."""
+        """For the question, for a slight question with its choices, and for distinctive choices alone."""
         target, own = self.profiles.items.targets[item], self.profiles.own(item)
         parts = self.profiles.parts(item)
         choices = list(filter(None, map(self._encode, parts[1:])))
@@ -95,7 +95,7 @@ class ProbeMaker:
                 keys = self._spread(question + listed, question)
                 keys.update(self._in_any_order(choices, question) if len(question) < 3 else ())
                 yield self._requirement(item, question + listed, [*chain(*parts)], 0.7), keys
-        if sum(wanted := set(listed)) >= _TELLING_CHOICES:
+        if sum(wanted := set(listed)) >= _CHOICES_ALONE:
             all_there = Requirement(item, len(listed) + 6, wanted, sum(wanted))
             yield all_there, set(self._in_any_order(choices, []))
 
@@ -116,8 +116,8 @@ class ProbeMaker:
             if len(keys) >= self._each:
                 break
             keys.update(_triples(codes, *spread))
-        if keys and min(keys) < _TELLING:
-            keys = {key for key in keys if key >= _TELLING}
+        if keys and min(keys) < _LIGHTEST_TRIPLE:
+            keys = {key for key in keys if key >= _LIGHTEST_TRIPLE}
             keys.update(sorted(_triples(question))[-2 - len(question) // 4 :])
         return keys
 

@@ -1,6 +1,6 @@
 """Finds a question that is word for word an item's, but for its numbers.
 
-A short problem in mathematics has too few telling words for the search for rewordings.
+A short problem in mathematics has too few rare words for the search for rewordings.
 """
 
 from collections import Counter, defaultdict
@@ -13,7 +13,7 @@ from ..memo import Remembered
 from ..outline import without_matter
 from ..phrases import SentenceIndex
 from ..prepared import PreparedItems
-from ..tally import SUSPECT, Candidate, claim_of
+from ..sightings import SUSPECT, Candidate, claim_of
 from ..templates import is_widespread
 from .likeness import common_subsequence
 
@@ -37,9 +37,9 @@ class RenumberedFinder:
         self.sentences = SentenceIndex(
             [(without_matter(one.written), one.owner) for one in numbered], _DIGITS
         )
-        self._frames = Remembered(self._telling_frames, _REMEMBERED_ITEMS, len)
+        self._frames = Remembered(self._frames_by_word, _REMEMBERED_ITEMS, len)
 
-    def _telling_frames(self, numbers: tuple[int, ...]) -> dict[bytes, list[tuple[bytes, list[int]]]]:
+    def _frames_by_word(self, numbers: tuple[int, ...]) -> dict[bytes, list[tuple[bytes, list[int]]]]:
         """Items that share a sentence, as words without digits, by the word that fewest of them have."""
         owners = defaultdict(list)
         for target in map(self.items.targets.__getitem__, numbers):
@@ -47,11 +47,11 @@ class RenumberedFinder:
             owners[target.item.benchmark, b" ".join(words)].append(target.owner)
         uses, by_word = Counter(word for _, text in owners for word in text.split()), defaultdict(list)
         for frame, own in owners.items():
-            if self._is_telling(frame, len(own)):
+            if self._is_distinctive(frame, len(own)):
                 by_word[min(frame[1].split(), key=uses.__getitem__)].append((frame[1], own))
         return by_word
 
-    def _is_telling(self, frame: _Frame, owners: int) -> bool:
+    def _is_distinctive(self, frame: _Frame, owners: int) -> bool:
         benchmark, words = frame
         if length_of(words) < _FEWEST_WORDS * WORD_WEIGHT or is_widespread(
             owners, self.items.benchmark_sizes[benchmark]

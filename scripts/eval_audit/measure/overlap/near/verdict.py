@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from operator import mul
 from typing import Literal
 
-from ..tally import SUSPECT, Claim, Span, claim_of
+from ..sightings import SUSPECT, Claim, Span, claim_of
 from ..terms import LEAST_EVIDENCE, UNMISTAKABLE, is_content, surprise
 from .likeness import Likeness, at_best, in_passage, measure
 from .posing import Window, passage_at
@@ -101,7 +101,7 @@ def _with_choices(question: list[bytes], choices: list[list[bytes]], window: Win
             return None
         similarity = sum(end - start for start, end in found + asked) / (len(question) + sum(map(len, parts)))
         return similarity, "edited", (min(found + asked)[0], max(end for _, end in found + asked))
-    # Telling choices, all there and close together, leave room for a loosely reworded question before them.
+    # Distinctive choices, all there and close together, leave room for a loosely reworded question.
     start, own = max(0, first - int(COPY_GROWTH * len(question)) - 3), set(question) - shared
     kept = own.intersection(terms[start:first])
     listed = len(found) == len(parts) and last - first <= sum(len(part) + 2 for part in parts)

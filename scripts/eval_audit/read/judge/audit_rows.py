@@ -17,17 +17,19 @@ _POSITION_KEYS = tuple(keys_of(PositionTest))
 COLUMNS = (*_POSITION_KEYS, *keys_of(VerbositySample), "judgeModel", "model")
 _LISTS = ("pairwisePositionTests", "verbositySamples")
 _SPELLING = {plain_name(column): column for column in COLUMNS}
-_TELLING = {plain_name(key) for key in ("standardWinner", "swappedWinner", "responseLengthTokens", *_LISTS)}
+_KEYS_OF_A_ROW = {
+    plain_name(key) for key in ("standardWinner", "swappedWinner", "responseLengthTokens", *_LISTS)
+}
 _BLANK = (None, "")
 _NUMBERS = (int, float)
 _THOUSANDS = re.compile(r"\s*[1-9]\d{0,2}[.,]\d{3}\s*").fullmatch
 
 
-def is_own_row(row: LogRow) -> bool:
-    return not _TELLING.isdisjoint(map(plain_name, row))
+def is_audit_row(row: LogRow) -> bool:
+    return not _KEYS_OF_A_ROW.isdisjoint(map(plain_name, row))
 
 
-def read_own_rows(records: Iterable[Record], positions: bool) -> Buckets:
+def read_audit_rows(records: Iterable[Record], positions: bool) -> Buckets:
     """A row may hold a position test, a verbosity sample or both."""
     buckets: Buckets = defaultdict(list)
     spelt_right: set[str] = set()
