@@ -30,7 +30,6 @@ from .work import (
 # Below this many bytes, starting processes costs more than they save.
 _SMALL_JOB = 4 * 2**20
 _FEW_ITEMS = 1000
-_FEW_WORKERS = 2  # so few lose less by copying the items than it would cost to prevent it
 _MOST_BUILDERS = 6  # more would add memory, and little speed
 
 
@@ -41,6 +40,8 @@ class Scan:
         self.matcher, self.cache = matcher, options.cache
         self.removing = LEVEL_OF[options.remove] if options.clean_output else NEVER
         self.workers = options.workers or usable_cores()
+        # Two workers of an exact scan read too few items to be worth the time that it takes to share them.
+        self.would_copy_items = self.workers > (2 if matcher.settings["exactOnly"] else 1)
 
     def of(self, files: Mapping[int, CorpusFile]) -> Tally:
         return self.closed(self.of_shard(files, 1, 1))
@@ -86,7 +87,7 @@ class Scan:
 
             items.spread = partial(spread, min(self.workers, _MOST_BUILDERS))
         self.matcher.finders()
-        if self.workers > (_FEW_WORKERS if self.matcher.settings["exactOnly"] else 1):
+        if self.would_copy_items:
             items.weigh_all()
 
     def _run(
@@ -113,7 +114,7 @@ class Scan:
 
                 if can_start_processes():
                     items = self.matcher.items
-                    with items.packed() if workers > _FEW_WORKERS else nullcontext():
+                    with items.packed() if self.would_copy_items else nullcontext():
                         return run_pool(new_worker, chain(first, work), workers, line.advance)
             worker = new_worker()
             for task in chain(first, work):
