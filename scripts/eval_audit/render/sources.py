@@ -66,11 +66,9 @@ def dataset_table(scan: CorpusScan) -> list[Table]:
     rows = [
         [Name(name), *(_cell(dataset["benchmarks"][name], most) for dataset in columns)] for name in shown
     ]
-    clear = (
-        f"{counted(len(names) - len(shown), 'other benchmark')} and "
-        f"{counted(len(datasets) - len(columns), 'other dataset')}"
-    )
-    caption = f"Items leaked (and suspect) by benchmark and dataset; {clear} had neither"
+    others = {"other benchmark": len(names) - len(shown), "other dataset": len(datasets) - len(columns)}
+    clear = " and ".join(counted(count, noun) for noun, count in others.items() if count)
+    caption = "Items leaked (and suspect) by benchmark and dataset" + f"; {clear} had neither" * bool(clear)
     return (
         [Table(caption, ["Benchmark", *(Name(dataset["name"]) for dataset in columns)], rows)] if rows else []
     )
