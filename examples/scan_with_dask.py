@@ -6,8 +6,6 @@ python3 examples/scan_with_dask.py --scheduler ADDRESS --shards 64 -- --benchmar
 Every worker needs this package installed, and must see the inputs under the same paths.
 """
 
-from __future__ import annotations
-
 import argparse
 import json
 import sys

@@ -1,6 +1,6 @@
 # /// script
-# requires-python = ">=3.10"
-# dependencies = ["torch>=2.2", "transformers>=4.56"]
+# requires-python = ">=3.15"
+# dependencies = ["torch>=2.16", "transformers>=5.27"]
 # ///
 """Scores a plan from `check.py --write-plan` with a Hugging Face causal language model.
 
@@ -8,8 +8,6 @@
 
 Rows are saved as they are scored. Run the same command again to go on after an interruption.
 """
-
-from __future__ import annotations
 
 import argparse
 import json
@@ -132,7 +130,7 @@ def read_plan(path: Path) -> tuple[Json, list[Json]]:
         expected = header["benchmarkItems"] + header["freshItems"] + header["shards"]
         if header["formatVersion"] == FORMAT_VERSION and "model" not in header and len(rows) == expected:
             return header, rows
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         pass
     raise ValueError(f"{path}: expected a whole, unscored plan of format {FORMAT_VERSION} from --write-plan")
 

@@ -1,11 +1,10 @@
 # /// script
-# requires-python = ">=3.10"
+# requires-python = ">=3.15"
 # dependencies = [
-#     "sentence-transformers>=3",
+#     "sentence-transformers>=6.4",
 #     "numpy",
 #     "scikit-learn>=1.3",
-#     "pyarrow>=15",
-#     "backports.zstd; python_version < '3.14'",
+#     "pyarrow>=27",
 # ]
 # ///
 """Writes a review file of each benchmark item's three nearest passages, by meaning and by shared words.
@@ -16,8 +15,6 @@ Nearness is no verdict: fill in the file, and give it to check.py --decisions. R
 to go on after an interruption. Exit 1 means that some of the corpus could not be read.
 """
 
-from __future__ import annotations
-
 import argparse
 import json
 import os
@@ -26,7 +23,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from itertools import accumulate, chain, islice, pairwise
+from itertools import accumulate, batched, chain, islice, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -179,7 +176,7 @@ class Search:
                     saved["done"],
                     [[Near(*one) for one in own] for own in saved["nearest"]],
                 )
-        except (FileNotFoundError, ValueError, LookupError, TypeError):
+        except FileNotFoundError, ValueError, LookupError, TypeError:
             pass
 
     def add(self, passages: list[Passage], nearness: Any) -> None:
@@ -230,7 +227,7 @@ def search(
     ruler = Ruler(SentenceTransformer(model_name, device=device), items, [passage.text for passage in sample])
     rest = islice(chain(sample, stream), found.done, None)
     started, shown, first = time.monotonic(), 0.0, None
-    while batch := list(islice(rest, _BATCH)):
+    for batch in map(list, batched(rest, _BATCH, strict=False)):
         first = first or batch[0]
         found.add(batch, ruler.nearness([passage.text for passage in batch]))
         if (now := time.monotonic()) - shown > _SECONDS_BETWEEN_SAVES:

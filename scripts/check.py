@@ -9,8 +9,8 @@ sys.dont_write_bytecode = True
 
 
 def main():  # type: () -> None
-    if sys.version_info < (3, 10):  # noqa: UP036
-        problem = "Python 3.10 or newer is needed; this is " + ".".join(map(str, sys.version_info[:2]))
+    if sys.version_info < (3, 15):
+        problem = "Python 3.15 or newer is needed; this is " + ".".join(map(str, sys.version_info[:2]))
     else:
         gc.disable()  # loading makes no garbage
         try:

@@ -5,7 +5,7 @@ import gzip
 import json
 import lzma
 import os
-import sys
+from compression import zstd
 
 import pytest
 
@@ -27,11 +27,7 @@ from corpus_cases import (
 from support import UNRELATED, Q, audit, codes, refusal
 
 ACCENTED = f"Café 渡轮 {OTHER}"
-PACKERS = {"gz": gzip, "bz2": bz2, "xz": lzma}
-if sys.version_info >= (3, 14):
-    from compression import zstd
-
-    PACKERS["zst"] = zstd
+PACKERS = {"gz": gzip, "bz2": bz2, "xz": lzma, "zst": zstd}
 
 
 def cleaned(folder, name, content, *flags):

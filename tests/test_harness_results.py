@@ -1,8 +1,6 @@
 """Scores from each harness, joined to a scan or to its saved report."""
 
 import json
-import sys
-from importlib.util import find_spec
 
 import pytest
 
@@ -208,10 +206,6 @@ def test_a_log_that_is_cut_off_is_refused(tmp_path, write):
     assert refusal("--scores", put(path, path.read_bytes()[:-200])).startswith(str(path))
 
 
-@pytest.mark.skipif(
-    sys.version_info < (3, 14) and not (find_spec("backports") and find_spec("backports.zstd")),
-    reason="needs zstd",
-)
 def test_a_log_that_inspect_wrote():
     # By Inspect 0.3.299's mock model, on the first four items. It has the target of all but the fourth.
     flags = [

@@ -70,6 +70,21 @@ def test_only_the_standard_library_is_imported():
     assert imported.isdisjoint({"socket", "urllib", "http", "subprocess"})
 
 
+@pytest.mark.parametrize(
+    ("arguments", "needed", "unneeded"),
+    [
+        ([EXAMPLES / "synthetic.json"], "measure.overlap.results", ["scan", "measure.model"]),
+        (EVERYTHING[:4], "scan.run", ["measure.judge", "measure.model", "scan.pool"]),
+        (EVERYTHING[6:], "measure.judge.section", ["scan", "measure.model"]),
+    ],
+)
+def test_a_run_loads_only_what_it_needs(arguments, needed, unneeded):
+    done = call(sys.executable, "-X", "importtime", CHECK, *arguments)
+    loaded = {line.split()[-1].removeprefix("eval_audit.") for line in done.stderr.splitlines()}
+    assert needed in loaded
+    assert loaded.isdisjoint([*unneeded, "report.types", "render.page"])
+
+
 def test_check_py_without_its_package_is_invalid(tmp_path):
     done = call(sys.executable, "-S", shutil.copy(CHECK, tmp_path), EXAMPLES / "synthetic.json")
     assert (done.returncode, done.stderr) == (2, "")
@@ -77,13 +92,13 @@ def test_check_py_without_its_package_is_invalid(tmp_path):
 
 
 def test_an_old_version_number_is_refused():
-    script = "import runpy, sys; sys.version_info = (3, 9, 0); runpy.run_path(sys.argv[1], None, '__main__')"
+    script = "import runpy, sys; sys.version_info = (3, 14, 0); runpy.run_path(sys.argv[1], None, '__main__')"
     done = call(sys.executable, "-c", script, CHECK)
     assert done.returncode == 2
-    assert json.loads(done.stdout)["error"] == "Python 3.10 or newer is needed; this is 3.9."
+    assert json.loads(done.stdout)["error"] == "Python 3.15 or newer is needed; this is 3.14."
 
 
-@pytest.mark.parametrize("version", ["2.7", "3.6", "3.9"])
+@pytest.mark.parametrize("version", ["2.7", "3.6", "3.10", "3.14"])
 def test_an_old_python_gets_a_clear_message(version):
     pyenv = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv")
     found = [*glob(f"{pyenv}/versions/{version}.*/bin/python"), shutil.which(f"python{version}")]
@@ -92,7 +107,7 @@ def test_an_old_python_gets_a_clear_message(version):
         pytest.skip(f"Python {version} is absent")
     done = call(working[0], CHECK, EXAMPLES / "synthetic.json")
     assert (done.returncode, done.stderr) == (2, "")
-    assert json.loads(done.stdout)["error"].endswith(f"3.10 or newer is needed; this is {version}.")
+    assert json.loads(done.stdout)["error"].endswith(f"3.15 or newer is needed; this is {version}.")
 
 
 def test_the_single_file(checkout, tmp_path):

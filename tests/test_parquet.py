@@ -198,17 +198,14 @@ def test_a_saved_dataset_still_loads_when_cleaned(tmp_path):
     assert (list(after["text"]), after.features) == ([OTHER, UNRELATED], before.features)
 
 
-@pytest.mark.parametrize(
-    ("content", "package"), [(b"PAR1\x15\x04", "pyarrow"), (b"\x28\xb5\x2f\xfd", "backports.zstd")]
-)
-def test_a_missing_package_is_named_with_its_command(tmp_path, content, package):
-    without = "sys.modules.update(dict.fromkeys(['pyarrow', 'backports.zstd', 'compression.zstd']))"
-    path = put(tmp_path / "in/data", content)
+def test_a_missing_package_is_named_with_its_command(tmp_path):
+    without = "sys.modules['pyarrow'] = None"
+    path = put(tmp_path / "in/data", b"PAR1\x15\x04")
     for corpus, code in ((path, 2), (path.parent, 1)):
         done = subprocess.run(
             command_after(without, "--benchmark", benchmark(tmp_path), "--corpus", corpus),
             capture_output=True,
         )
-        assert done.returncode == code and f"python3 -m pip install {package}" in json.dumps(
+        assert done.returncode == code and "python3 -m pip install pyarrow" in json.dumps(
             json.loads(done.stdout)
         )

@@ -5,7 +5,7 @@ import gzip
 import json
 import random
 import subprocess
-import sys
+from compression import zstd
 
 import pytest
 
@@ -120,7 +120,6 @@ def test_a_folder_without_its_data_does_not_pass(tmp_path, others):
 
 @pytest.mark.parametrize("kind", ["skippable", "long window", "joined"])
 def test_zstd_as_its_tools_write_it(tmp_path, kind):
-    zstd = pytest.importorskip("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
     packer = zstd.ZstdCompressor(
         options={zstd.CompressionParameter.window_log: 31 if kind == "long window" else 20}
     )

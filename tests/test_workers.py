@@ -169,7 +169,7 @@ def test_progress_goes_to_a_terminal(tmp_path):
     ],
 )
 def test_default_workers_respect_a_containers_quota(tmp_path, monkeypatch, files, most):
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
+    monkeypatch.setattr(os, "process_cpu_count", lambda: 64)
     for name, text in files.items():
         put(tmp_path / name, text)
     assert usable_cores(str(tmp_path)) == most

@@ -26,7 +26,7 @@ def _as_winner(value: object) -> float | str | None:
 def _as_date(value: Any) -> str | None:
     try:
         return value if date.fromisoformat(value).isoformat() == value else None
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return None
 
 

@@ -1,10 +1,8 @@
 """One run: read and check the evidence, measure it, and report. Each family loads only if it has evidence."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from .audit_file import Settings
 from .effects import check_effects
@@ -20,12 +18,21 @@ from .read.decisions import check_nothing_is_lost, read_decisions
 from .render.json_text import json_text
 from .report.build import build_report
 from .report.review import decision_counts, review_lines
-
-if TYPE_CHECKING:
-    from .evidence.model import ItemScores
-    from .report.types import Report, SavedPlan, SavedShard
-    from .report.types.judge import JudgeAudit, JudgeLog
-    from .report.types.leaks import LeakSections
+lazy from .evidence.model import ItemScores
+lazy from .findings.model import plan_notes
+lazy from .measure.judge.section import judge_audit
+lazy from .measure.model.impact import score_impact
+lazy from .measure.model.plan import how_unlike, make_plan, repeats
+lazy from .measure.model.section import ModelMeasures
+lazy from .read.judge.logs import read_logs
+lazy from .read.model.gathering import read_model_evidence, read_scores_of
+lazy from .read.suite import read_suite
+lazy from .report.saved import read_report
+lazy from .report.scored import with_impact
+lazy from .report.types import Report, SavedPlan, SavedShard
+lazy from .report.types.judge import JudgeAudit, JudgeLog
+lazy from .report.types.leaks import LeakSections
+lazy from .scan.run import run_scan, scan_shard
 
 
 def audit(audit_file: object = None, **options: object) -> Report:
@@ -67,8 +74,6 @@ def _report(given: AuditInput, benchmark: Benchmark, options: Options) -> Report
     judge = _judge(given, options) if given.judge or options.judge_log else None
     results = None
     if given.model or benchmark.logs or set(MODEL_FILES).intersection(options.given):
-        from .read.model.gathering import read_model_evidence
-
         results = read_model_evidence(given, benchmark, options)
     elif unusable := [name for name in ("score_field", "write_item_scores") if name in options.given]:
         raise InputError(f"{flag_of(unusable[0])} needs a model's results, such as --scores")
@@ -81,8 +86,6 @@ def _report(given: AuditInput, benchmark: Benchmark, options: Options) -> Report
     leaks = _leaks(benchmark, given.settings, options) if benchmark.items else no_leak_sections()
     if not results:
         return build_report(options, given, benchmark, leaks, judge, None)
-    from .measure.model.section import ModelMeasures
-
     measures = ModelMeasures(results, given.settings, leaks["auditedSamples"] or ())
     if options.write_item_scores:
         save_text(options.write_item_scores, (json.dumps(row) + "\n" for row in measures.item_rows()))
@@ -91,20 +94,13 @@ def _report(given: AuditInput, benchmark: Benchmark, options: Options) -> Report
 
 
 def _scored(report: Report, scores: ItemScores | None, unscored_logs: Sequence[str] = ()) -> Report:
-    from .measure.model.impact import score_impact
-    from .report.scored import with_impact
-
     return with_impact(report, scores and score_impact(scores, report["auditedSamples"] or ()), unscored_logs)
 
 
 def _saved_report(path: str, options: Options) -> Report:
-    from .report.saved import read_report
-
     report = read_report(path)
     if not options.scores:
         return report
-    from .read.model.gathering import read_scores_of
-
     summary = report["summary"]
     if not summary or summary["unassessed"] == summary["items"]:
         raise InputError(f"{path}: found no items that were searched for, expected a scan for --scores")
@@ -112,13 +108,9 @@ def _saved_report(path: str, options: Options) -> Report:
 
 
 def _judge(given: AuditInput, options: Options) -> JudgeAudit:
-    from .measure.judge.section import judge_audit
-
     records = audit_file_judgements(given)
     logs: list[JudgeLog] = []
     if options.judge_log:
-        from .read.judge.logs import read_logs
-
         logged, logs = read_logs(options, given.settings["judgeModel"])
         records |= logged
     return judge_audit(records, logs, given.settings)
@@ -130,16 +122,12 @@ def _leaks(benchmark: Benchmark, settings: Settings, options: Options) -> LeakSe
     items, tally = matcher.items, matcher.search_excerpts()
     if not (options.corpus or options.merge):
         return leak_sections(items, tally)
-    from .scan.run import run_scan
-
     scan = run_scan(matcher, options, tally)
     del matcher  # its tables need not be in memory beside the report
     return {**leak_sections(items, tally, *scan), "decisions": decision_counts(decisions, tally.decided)}
 
 
 def _save_shard(path: str, benchmark: Benchmark, settings: Settings, options: Options) -> SavedShard:
-    from .scan.run import scan_shard
-
     matcher = Matcher.of(
         benchmark, settings, options.corpus_field, read_decisions(options.decisions).verdicts
     )
@@ -151,10 +139,6 @@ def _save_shard(path: str, benchmark: Benchmark, settings: Settings, options: Op
 
 def _save_plan(path: str, benchmark: Benchmark, settings: Settings, options: Options) -> SavedPlan:
     """Warnings do not stop a pipeline here. They travel in the plan, and the audit weighs them."""
-    from .findings.model import plan_notes
-    from .measure.model.plan import how_unlike, make_plan, repeats
-    from .read.suite import read_suite
-
     if not benchmark.items:
         raise InputError("--write-plan: found no items, expected --benchmark or an audit file with samples")
     fresh = read_suite([options.fresh_benchmark], options).items if options.fresh_benchmark else []

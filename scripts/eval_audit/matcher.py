@@ -1,7 +1,5 @@
 """The search for a benchmark's items: in their excerpts, in a corpus, or in a Python caller's rows."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import NamedTuple
@@ -21,6 +19,7 @@ from .read.decisions import read_decisions
 from .words import WORD_WEIGHT
 from .words.document import Document
 from .words.normaliser import documents, folded, length_of, spaced, weights_of
+lazy from .read.corpus.python_rows import batch_of
 
 BATCH_CHARACTERS = 80_000  # few enough to stay in the processor's cache through every pass
 
@@ -92,8 +91,6 @@ class Matcher:
 
     def match_batch(self, rows: Iterable[object] | Mapping[str, Iterable[object]]) -> list[list[FlaggedItem]]:
         """`match` for each row, and faster. A mapping is taken as columns."""
-        from .read.corpus.python_rows import batch_of
-
         batch, recorder = batch_of(rows, self.corpus_fields), Recorder(self.items, SUSPECT)
         self.scan(batch, recorder)
         flagged: list[list[FlaggedItem]] = [[] for _ in batch.texts]

@@ -1,13 +1,8 @@
 """Names and phrases that the measures, the findings and the renderers share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from .report.types.leaks import AuditedSample, ReportedPair, Summary
-
+lazy from .report.types.leaks import AuditedSample, ReportedPair, Summary
 
 ONLY_GRADES = "it does not apply to single grades"  # a `positionReason` that is no gap
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from types import NoneType
 from typing import Annotated, Any, Literal, get_args, get_origin
+lazy from difflib import get_close_matches
 
 from .errors import InputError, listed, shown
 
@@ -210,8 +211,6 @@ def plain_name(key: str) -> str:
 
 def misspelt(key: str, known: Iterable[str]) -> str | None:
     """The known key that `key` was probably meant to be."""
-    from difflib import get_close_matches
-
     by_plain_name = {plain_name(name): name for name in known}
     close = get_close_matches(plain_name(key[:100]), by_plain_name, n=1, cutoff=0.8)
     return by_plain_name[close[0]] if close else None

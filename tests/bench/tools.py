@@ -42,7 +42,7 @@ def _megabytes(pid):
     try:
         texts = [Path(f"/proc/{member}/smaps_rollup").read_text() for member in _family(pid)]
         return sum(int(re.search(r"Pss: +(\d+)", text)[1]) for text in texts) / 1024
-    except (OSError, TypeError):  # one has just ended
+    except OSError, TypeError:  # one has just ended
         return 0
 
 

@@ -1,22 +1,21 @@
 """The command: arguments in, one report or one error out, and the exit code that goes with it."""
 
-from __future__ import annotations
-
 import gc
 import json
 import os
 import sys
-from typing import TYPE_CHECKING, NoReturn, cast
+from typing import NoReturn, cast
+lazy import signal
 
 from ..auditing import carry_out
 from ..errors import InputError
 from ..options import Options, check_outside_corpus
 from ..render.json_text import json_text
 from .arguments import parse_arguments
-
-if TYPE_CHECKING:
-    from ..report.types import Refusal, Report
-
+lazy from ..render.markdown import markdown
+lazy from ..render.page import html_page
+lazy from ..report.saved import blaming
+lazy from ..report.types import Refusal, Report
 
 EXIT_CODES = {"pass": 0, "review": 1, "invalid": 2}
 
@@ -25,14 +24,12 @@ def main() -> NoReturn:
     # The work makes millions of small objects and no cycles.
     gc.disable()
     if "--clean-output" in (argument.partition("=")[0] for argument in sys.argv):
-        import signal
-
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that what was written is undone
     status, text = run(sys.argv[1:], os.path.realpath("/dev/stdout"))
     try:
         with open(1, "wb", closefd=False) as stdout:
             stdout.write(text.encode(errors="backslashreplace"))
-    except (OSError, KeyboardInterrupt):
+    except OSError, KeyboardInterrupt:
         status = "invalid"
     # Everything is written and closed; freeing a large index object by object would only cost time.
     os._exit(EXIT_CODES[status])
@@ -62,13 +59,8 @@ def run(arguments: list[str], stdout: str = "") -> tuple[str, str]:
 
 
 def _drawn(report: Report, form: object, saved_in: str | None) -> str:
-    if form == "markdown":
-        from ..render.markdown import markdown as draw
-    else:
-        from ..render.page import html_page as draw
+    draw = markdown if form == "markdown" else html_page
     if not saved_in:
         return draw(report)
-    from ..report.saved import blaming
-
     with blaming(saved_in):
         return draw(report)

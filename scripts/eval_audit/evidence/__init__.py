@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ..shapes import as_id
 from ..words.text_keys import text_keys
-
-if TYPE_CHECKING:
-    from ..report.types.leaks import ItemSource
-
+lazy from ..report.types.leaks import ItemSource
 
 GUID = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}"  # as canaries have
 

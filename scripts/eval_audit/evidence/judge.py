@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-if TYPE_CHECKING:
-    from ..report.types.judge import LogFormat
-
+lazy from ..report.types.judge import LogFormat
 
 # A grade, or candidate 2's share of the win: 0 lost, 0.5 tie, 1 won. Text is the label of a failed verdict.
 Verdict = float | str

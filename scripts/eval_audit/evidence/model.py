@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-if TYPE_CHECKING:
-    from ..report.types.model import ResultSource, Role, SetSource
-
+lazy from ..report.types.model import ResultSource, Role, SetSource
 
 # A value for each item of a set. None is one that the item lacks.
 Column = list[float | None]

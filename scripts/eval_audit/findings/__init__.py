@@ -1,12 +1,8 @@
 """Where measures become issues. Each module reads one section of the report and nothing else."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from ..report.types import Issue, Note
+lazy from ..report.types import Issue, Note
 
 
 def finding(code: str, message: str, remedy: str, ids: Iterable[str] = ()) -> Issue:

@@ -1,17 +1,11 @@
 """Issues and notes of the score without the leaks."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from ..errors import counted, listed
 from . import gap, note
-
-if TYPE_CHECKING:
-    from ..report.types import Issue, Note
-    from ..report.types.model import ScoreImpact
-
+lazy from ..report.types import Issue, Note
+lazy from ..report.types.model import ScoreImpact
 
 IMPACT_CODES = ("clean_score_unassessed", "scores_partial", "scores_averaged", "scores_unusable")
 

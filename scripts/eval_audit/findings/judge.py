@@ -1,10 +1,7 @@
 """Issues and notes about a judge."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from ..audit_file import JudgeLimits
 from ..errors import counted, listed
@@ -14,11 +11,8 @@ from ..measure.stats import adjusted_p
 from ..naming import ONLY_GRADES
 from ..shapes import Interval
 from . import finding, gap, note
-
-if TYPE_CHECKING:
-    from ..report.types import Issue, Note
-    from ..report.types.judge import Defect, JudgeAudit, JudgeRow
-
+lazy from ..report.types import Issue, Note
+lazy from ..report.types.judge import Defect, JudgeAudit, JudgeRow
 
 _MOST_DESCRIBED = 3
 _BOTH_ORDERS = "Judge every pair in both orders, and count a disagreement as a tie."

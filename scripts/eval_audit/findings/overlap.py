@@ -1,18 +1,12 @@
 """Issues and notes about leaks."""
 
-from __future__ import annotations
-
 from collections import defaultdict
-from typing import TYPE_CHECKING
 
 from ..errors import counted, listed
 from ..naming import item_names
 from . import finding, gap, note
-
-if TYPE_CHECKING:
-    from ..report.types import Issue, Note
-    from ..report.types.leaks import CorpusScan, LeakSections
-
+lazy from ..report.types import Issue, Note
+lazy from ..report.types.leaks import CorpusScan, LeakSections
 
 _PASSING = {"leaks": ("suspect", "background"), "suspects": ("background",), "background": ()}
 _LESSER = {

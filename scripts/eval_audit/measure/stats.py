@@ -1,17 +1,11 @@
 """Statistics that more than one family of measures uses. What is undefined is None, never 0."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from ..shapes import Interval
-
-if TYPE_CHECKING:
-    from ..report.types.judge import PValues
-
+lazy from ..report.types.judge import PValues
 
 Z_95 = 1.959963984540054
 

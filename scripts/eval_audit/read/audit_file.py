@@ -1,12 +1,10 @@
 """Reading the audit file: its settings with options applied, and its items with those of the benchmark."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os
 import re
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple, cast
 
 from ..audit_file import SETTINGS, AuditFile, JudgeInput, ModelInput, Sample, Settings
 from ..errors import InputError, listed
@@ -16,10 +14,8 @@ from ..files import display_name, open_binary
 from ..options import Options
 from ..shapes import Pairs, mismatch, parser
 from ..words.normaliser import normalised, words_of
-
-if TYPE_CHECKING:
-    from ..report.types.leaks import ItemSource
-
+lazy from ..report.types.leaks import ItemSource
+lazy from .suite import read_suite
 
 SIZE_LIMIT = 256 * 2**20
 
@@ -83,8 +79,6 @@ def read_items(audit: AuditInput, options: Options) -> Benchmark:
     )
     read = Benchmark([], [], [])
     if options.benchmark or options.suite:
-        from .suite import read_suite
-
         read = read_suite(options.benchmark or [], options, options.suite)
     if clashes := sorted({item.id for item in items}.intersection(item.id for item in read.items)):
         raise InputError(f"{name}: samples: found ids that --benchmark has too: {listed(clashes)}")

@@ -1,10 +1,8 @@
 """Reading the items in one of a benchmark's files."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..errors import InputError, shown
 from ..evidence import GUID, Benchmark, Item, canary_of
@@ -16,10 +14,7 @@ from .item_values import answers_of, choices_of, text_of, wordings_of
 from .logs.harnesses import harness_log
 from .records import Record
 from .size_limit import SizeLimit
-
-if TYPE_CHECKING:
-    from ..report.types.leaks import ItemSource
-
+lazy from ..report.types.leaks import ItemSource
 
 # MMLU's history questions carry their source passage, and ask on the last line.
 _PASSAGE_FIRST = re.compile(r"(This question refers to the following.*\n)(.+)", re.DOTALL)

@@ -1,10 +1,8 @@
 """One adapter for each way in which benchmarks lay out their items. The first that fits a file reads it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import takewhile
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import InputError, listed, shown
 from ..shapes import plain_name
@@ -12,10 +10,7 @@ from .item_fields import QUESTIONS, Roles, Wanted, choose_roles
 from .item_values import text_of, wordings_of
 from .logs.log import HarnessLog
 from .records import Record
-
-if TYPE_CHECKING:
-    from ..report.types.leaks import ItemFields
-
+lazy from ..report.types.leaks import ItemFields
 
 _WRAPPERS = ("examples", "data", "questions", "items", "rows", "test", "samples")
 _REPEATING_IDS = (["ind"], ["query_id"])  # as published in HellaSwag and DROP

@@ -6,14 +6,13 @@ import hashlib
 import os
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import InputError
 from ..shapes import mismatch
-
-if TYPE_CHECKING:
-    from ..report.types.leaks import DecisionFile
-
+lazy from ..report.types.leaks import DecisionFile
+lazy from .json_rows import decode_all, parse_lines
+lazy from .streams import NOTHING, open_stream
 
 _VERDICTS = {"copy": True, "different": False}
 _FILLED_IN = re.compile(rb'(?<!\\)"verdict"\s*:\s*[^n\s]').search
@@ -30,9 +29,6 @@ class Decisions(NamedTuple):
 def read_decisions(paths: Sequence[str] | None) -> Decisions:
     decisions, first_seen = Decisions({}, {}, []), dict[str, str]()
     for path in paths or ():
-        from .json_rows import decode_all, parse_lines
-        from .streams import NOTHING, open_stream
-
         with open_stream(path) as stream:
             data = b"".join(stream.chunks)
         values, problems = parse_lines(data if b"\n" in data else data.replace(b"\r", b"\n"), decode_all)

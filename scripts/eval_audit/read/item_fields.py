@@ -9,16 +9,13 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from ..errors import listed, shown
 from ..shapes import plain_name
 from .item_values import ANSWERS, text_of
 from .records import Record
-
-if TYPE_CHECKING:
-    from ..report.types.leaks import ItemFields
-
+lazy from ..report.types.leaks import ItemFields
 
 # In each tier of question names, two that are both present and differ leave it unclear which is meant.
 _QUESTION_TIERS = (

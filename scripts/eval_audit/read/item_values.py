@@ -1,17 +1,13 @@
 """An item's question, choices and answers, in any shape that benchmarks give them."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Collection
 from itertools import chain, count
-from typing import TYPE_CHECKING, Any
+from typing import Any
+lazy from ast import literal_eval
 
 from ..shapes import plain_name
-
-if TYPE_CHECKING:
-    from ..report.types.leaks import ItemFields
-
+lazy from ..report.types.leaks import ItemFields
 
 # A row's choices, and their labels where it gives any.
 Choices = tuple[list[str], list[str]]
@@ -137,10 +133,8 @@ def _as_list(value: Any) -> Any:
     """A list that a table holds in one cell, as JSON or as Python prints it."""
     if not isinstance(value, str):
         return value
-    from ast import literal_eval
-
     try:
         parsed = literal_eval(value)
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+    except ValueError, SyntaxError, TypeError, RecursionError, MemoryError:
         return [value]
     return parsed if isinstance(parsed, (list, dict)) else [value]

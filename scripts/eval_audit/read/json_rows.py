@@ -65,7 +65,7 @@ def parse_lines(block: bytes, decode: Decode = _decode) -> tuple[list[Any], dict
             if end == len(text) or text[end:].isspace():
                 values.append(value)
                 continue
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             pass
         text, is_text = decoded(line)
         try:

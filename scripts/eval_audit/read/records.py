@@ -13,6 +13,7 @@ from .file_kinds import stand_in
 from .json_rows import array_rows, is_json, is_json_lines, parse_lines
 from .streams import NOTHING, Row, Stream, open_stream, whole_rows
 from .table_rows import delimiter_of, even_rows, is_table, table_rows
+lazy from .packages.arrow import ColumnarFile, rows_of
 
 _TITLE_ROWS = 10
 _SUMMARY = re.compile(
@@ -49,7 +50,7 @@ class Record(NamedTuple):
         try:
             if abs(parsed := float(text)) <= LARGEST_NUMBER:
                 return parsed
-        except (TypeError, ValueError, OverflowError):
+        except TypeError, ValueError, OverflowError:
             pass
         raise self.error(f"{field}: found {shown(value)}, expected a finite number")
 
@@ -67,8 +68,6 @@ def read_records(
     with open_stream(path) as stream:
         records: Iterator[Record]
         if stream.columnar:
-            from .packages.arrow import ColumnarFile, rows_of
-
             rows_in = chain.from_iterable(map(rows_of, ColumnarFile(stream).batches(every_number=True)))
             records = (Record(stream.name, line, row) for line, row in enumerate(rows_in, 1))
         elif not is_table(stream) and is_json_lines(stream):

@@ -62,7 +62,7 @@ def open_stream(path: str, name: str | None = None) -> Iterator[Stream]:
         if columnar := _columnar(start, name):
             yield Stream(name, suffix(name), None, None, start, iter(()), file, columnar)
             return
-        chunks = _chunks(name, reader(file, compression, name))
+        chunks = _chunks(name, reader(file, compression))
         head, encoding = next(chunks, b""), None
         # Only a BOM is trusted: without one, any binary file would pass for UTF-16.
         if head.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

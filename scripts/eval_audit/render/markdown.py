@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ..errors import counted
 from ..report.types import Issue, Note, Report
@@ -17,8 +17,6 @@ from .sources import place
 # In bytes of UTF-8, which are never fewer than characters however those are counted.
 SIZE_LIMIT = 10_000
 _COLUMNS = 10
-
-T = TypeVar("T")
 
 
 class Room(NamedTuple):
@@ -88,7 +86,7 @@ class _Draft:
             "`--report FILE --format html` draws it with charts."
         )
 
-    def _first(self, entries: Sequence[T], most: int, noun: str) -> list[T]:
+    def _first[T](self, entries: Sequence[T], most: int, noun: str) -> list[T]:
         self.left_out[noun] += len(entries[most:])
         return list(entries[:most])
 

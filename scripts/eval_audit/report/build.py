@@ -1,9 +1,7 @@
 """Puts the measured sections, and the issues that follow from them, into one report."""
 
-from __future__ import annotations
-
 import os
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from ..audit_file import Settings
 from ..errors import counted, listed
@@ -16,13 +14,12 @@ from ..options import Options
 from ..read.audit_file import AuditInput
 from ..version import __version__
 from ..words.normaliser import NORMALISER
-
-if TYPE_CHECKING:
-    from .types import Issue, Note, Report
-    from .types.judge import JudgeAudit
-    from .types.leaks import LeakSections
-    from .types.model import ModelAudit
-
+lazy from ..findings.judge import judge_issues, judge_notes
+lazy from ..findings.model import model_issues, model_notes
+lazy from .types import Issue, Note, Report
+lazy from .types.judge import JudgeAudit
+lazy from .types.leaks import LeakSections
+lazy from .types.model import ModelAudit
 
 FORMAT_VERSION: Literal[1] = 1
 
@@ -82,12 +79,8 @@ def findings_of(
 ) -> tuple[list[Issue], list[Note]]:
     issues, notes = overlap_issues(leaks), overlap_notes(leaks)
     if judge:
-        from ..findings.judge import judge_issues, judge_notes
-
         issues, notes = issues + judge_issues(judge), notes + judge_notes(judge)
     if model:
-        from ..findings.model import model_issues, model_notes
-
         issues, notes = issues + model_issues(model), notes + model_notes(model)
     return issues, notes
 

@@ -1,18 +1,12 @@
 """The report's count of decisions, and the review file."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter
 from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING
 
 from ..read.decisions import Decisions
-
-if TYPE_CHECKING:
-    from .types import Report
-    from .types.leaks import DecisionCounts, ReportedPair
-
+lazy from .types import Report
+lazy from .types.leaks import DecisionCounts, ReportedPair
 
 _KEYS = ("pair", "benchmark", "id", "itemText", "file", "line", "text", "similarity", "verdict")
 # Some readers of lines break at these too.

@@ -37,7 +37,7 @@ def blaming(path: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{display_name(path)}: {error}") from None
-    except (LookupError, TypeError, ValueError, ArithmeticError, AssertionError):
+    except LookupError, TypeError, ValueError, ArithmeticError, AssertionError:
         cause = _DAMAGED.format("its figures contradict each other")
         raise InputError(f"{display_name(path)}: {cause}") from None
 
@@ -49,7 +49,7 @@ def _decoded(data: bytes) -> object:
         )
     except json.JSONDecodeError as error:
         cause = f"line {error.lineno}, column {error.colno}: not valid JSON ({error.msg})"
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         cause = "not JSON text that can be read"
     raise InputError(f"{cause}, expected {_EXPECTED}")
 

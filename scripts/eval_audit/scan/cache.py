@@ -69,7 +69,7 @@ class Cache:
                 envelope = json.load(saved)
             if envelope["sha256"] != digest_of([os.path.basename(path), content := envelope["content"]]):
                 return None
-        except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        except OSError, ValueError, LookupError, TypeError, RecursionError:
             return None
         tally = restored_tally(content)
         tally.removals = [Removal(*removal) for removal in content["removals"]]

@@ -1,12 +1,9 @@
 """Writing the corpus again without its leaks, in one run or in shards."""
 
-from __future__ import annotations
-
 import os
 import shutil
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from ..errors import InputError, Unreadable
 from ..files import open_binary
@@ -21,9 +18,7 @@ from .manifest import Account, FileOutcome, clean_section, manifest_text
 from .output_folder import OutputFolder
 from .rewriting import EMPTY_NOW, FileCutter, rewrite
 from .work import read_settings
-
-if TYPE_CHECKING:
-    from ..report.types.leaks import CleanOutput
+lazy from ..report.types.leaks import CleanOutput
 
 
 def copy_pipes(listing: Listing, folder: OutputFolder) -> None:

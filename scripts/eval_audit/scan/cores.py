@@ -9,7 +9,7 @@ _QUOTAS = (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"])
 
 
 def usable_cores(groups: str = "/sys/fs/cgroup") -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = os.process_cpu_count() or 1
     for names in _QUOTAS:
         with suppress(OSError, ValueError, ZeroDivisionError):  # no such file, or "max"
             quota, period = (int(word) for name in names for word in _words_in(os.path.join(groups, name)))

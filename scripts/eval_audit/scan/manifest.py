@@ -1,10 +1,8 @@
 """The list that accounts for a cleaned corpus: every input file, and every record and byte that went."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..evidence import Item
 from ..measure.overlap.sightings import CANARY
@@ -12,10 +10,7 @@ from ..measure.overlap.tally import Tally
 from ..read.corpus.cutting import Cut
 from ..read.corpus.listing import Listing
 from ..shapes import Strictness
-
-if TYPE_CHECKING:
-    from ..report.types.leaks import CleanOutput, Removes
-
+lazy from ..report.types.leaks import CleanOutput, Removes
 
 FORMAT_VERSION = 1
 _REMOVES: dict[Strictness, Removes] = {

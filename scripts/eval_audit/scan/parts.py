@@ -113,7 +113,7 @@ def _load(path: str) -> Any:
     with open_binary(path) as file:
         try:
             envelope = json.load(file)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             raise InputError(f"{path}: not valid JSON, expected a whole part; run its shard again") from None
     if not isinstance(envelope, dict) or envelope.get("format") != FORMAT:
         raise InputError(f"{path}: expected a part saved by --shard with --output")

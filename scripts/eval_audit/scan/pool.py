@@ -13,6 +13,7 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from multiprocessing.connection import Connection, wait
 from typing import Any
+lazy from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
 from ..errors import InputError
 from ..measure.overlap.tally import Tally
@@ -40,7 +41,7 @@ def run_pool(new_worker: Callable[[], Worker], tasks: Tasks, size: int, progress
             processes.append(process)
             pipes.append(ours)
         return _feed(pipes, tasks, progress)
-    except (EOFError, OSError):
+    except EOFError, OSError:
         raise InputError(_DIED) from None
     finally:
         for process in processes:
@@ -94,7 +95,7 @@ def _serve(pipe: Connection, new_worker: Callable[[], Worker]) -> None:
         pipe.send(tally)
     except InputError as error:
         pipe.send(error)
-    except (EOFError, ConnectionError):
+    except EOFError, ConnectionError:
         pass
     except Exception as error:
         pipe.send(RuntimeError(f"in a worker: {error!r}"))
@@ -112,8 +113,6 @@ def spread(workers: int, function: Callable[[Any], Any], parts: Sequence[Any]) -
     if _start_method() != "fork" or not can_start_processes() or len(parts) < 2:
         yield from map(function, parts)
         return
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-
     context = multiprocessing.get_context("fork")
     pool = ProcessPoolExecutor(min(workers, len(parts)), context, _take_on, (function,))
     try:

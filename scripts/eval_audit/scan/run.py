@@ -1,9 +1,5 @@
 """The corpus side of an audit: a scan, a shard of one, or a merge of shards."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from ..errors import InputError
 from ..matcher import Matcher
 from ..measure.overlap.tally import Tally
@@ -16,9 +12,9 @@ from .output_folder import OutputFolder
 from .scanning import Scan
 from .section import scan_section
 from .work import listed_files, share_of
-
-if TYPE_CHECKING:
-    from ..report.types.leaks import CleanOutput, CorpusScan
+lazy from ..report.types.leaks import CleanOutput, CorpusScan
+lazy from .cleaning import complete, copy_pipes, write_files
+lazy from .parts import job_of, merge_parts, part_json
 
 
 def run_scan(
@@ -27,8 +23,6 @@ def run_scan(
     """Adds the findings to a tally. Returns the files' names, and the report's sections."""
     cleaned, missing = None, list[str]()
     if options.merge:
-        from .parts import merge_parts
-
         tally, listing, missing, written = merge_parts(options.merge, matcher)
         Scan(matcher, options).closed(tally)
         if options.clean_output:
@@ -45,8 +39,6 @@ def run_scan(
 
 
 def _clean(matcher: Matcher, options: Options, listing: Listing, path: str) -> tuple[Tally, CleanOutput]:
-    from .cleaning import complete, copy_pipes, write_files
-
     folder = OutputFolder(path, listing.files, options.corpus or [])
     with folder.claimed():
         copy_pipes(listing, folder)
@@ -66,8 +58,6 @@ def _complete_shards(
     written: Written | None,
     missing: list[str],
 ) -> CleanOutput | None:
-    from .cleaning import complete
-
     if not written:
         raise InputError(
             "--clean-output: the parts are from shards that cleaned nothing; give it to them too"
@@ -81,8 +71,6 @@ def _complete_shards(
 
 def scan_shard(matcher: Matcher, options: Options) -> str:
     """The text of the part to save. A shard that cleans takes whole files, so that each is written once."""
-    from .parts import job_of, part_json
-
     roots, (shard, shards) = options.corpus or [], options.shard
     listing = _listed(options)
     for file in listing.files:
@@ -91,8 +79,6 @@ def scan_shard(matcher: Matcher, options: Options) -> str:
     if not options.clean_output:
         tally = Scan(matcher, options).of_shard(dict(enumerate(listing.files)), *options.shard)
         return part_json(tally, listing, options.shard, matcher, None)
-    from .cleaning import write_files
-
     folder = OutputFolder(
         options.clean_output, listing.files, roots, job_of(listing, matcher, shards, options.remove)
     )

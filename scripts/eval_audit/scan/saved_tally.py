@@ -1,21 +1,16 @@
 """A tally as JSON values, for a shard's part and for the cache."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..matcher import Matcher
 from ..measure.overlap.comparison import ItemSizes, Overlap
 from ..measure.overlap.sightings import LEAK, SUSPECT, Quote, Sighting, claim_of
 from ..measure.overlap.tally import FileTally, ItemTally, Match, SuspectPair, Tally
 from ..words.normaliser import NORMALISER
-
-if TYPE_CHECKING:
-    from ..report.types.leaks import MatchKind
-
+lazy from ..report.types.leaks import MatchKind
 
 _ITEM_FIGURES = ("grams", "run", "covered", "documents", "answer")
 

@@ -26,6 +26,8 @@ from .work import (
     shared_pieces,
     tasks,
 )
+lazy from .cache import Cache
+lazy from .pool import can_start_processes, run_pool, spread
 
 # Below this many bytes, starting processes costs more than they save.
 _SMALL_JOB = 4 * 2**20
@@ -58,8 +60,6 @@ class Scan:
             return self._run(
                 own + shared, lambda workers: chain(tasks(own, settings, workers), pieces), settings
             )
-        from .cache import Cache
-
         cache = Cache(self.cache, self.matcher, self.removing)
         tally, missing = cache.load(own, self.workers)
         large, small = divided(missing, self.workers)
@@ -83,8 +83,6 @@ class Scan:
     def _prepare(self) -> None:
         items = self.matcher.items
         if self.workers > 1 and items.count > _FEW_ITEMS:
-            from .pool import spread
-
             items.spread = partial(spread, min(self.workers, _MOST_BUILDERS))
         self.matcher.finders()
         if self.would_copy_items:
@@ -109,13 +107,9 @@ class Scan:
         try:
             # A pipe's size shows only once it has been read.
             first = list(islice(work, 4)) if is_small else []
-            if workers > 1 and not (is_small and len(first) < 4):
-                from .pool import can_start_processes, run_pool
-
-                if can_start_processes():
-                    items = self.matcher.items
-                    with items.packed() if self.would_copy_items else nullcontext():
-                        return run_pool(new_worker, chain(first, work), workers, line.advance)
+            if workers > 1 and not (is_small and len(first) < 4) and can_start_processes():
+                with self.matcher.items.packed() if self.would_copy_items else nullcontext():
+                    return run_pool(new_worker, chain(first, work), workers, line.advance)
             worker = new_worker()
             for task in chain(first, work):
                 worker.do(task, line.advance)

@@ -1,12 +1,9 @@
 """The report's section on a scan: what was read, what was not, and where the findings are."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from ..evidence import Item
 from ..files import short_names
@@ -15,10 +12,7 @@ from ..measure.overlap.tally import FileTally, Tally
 from ..read.corpus.listing import CorpusFile, Listing
 from ..read.file_kinds import is_data, is_media
 from ..shapes import Strictness
-
-if TYPE_CHECKING:
-    from ..report.types.leaks import CorpusScan, Dataset, FlaggedCounts, TopFile
-
+lazy from ..report.types.leaks import CorpusScan, Dataset, FlaggedCounts, TopFile
 
 _FEW_PICTURES = 10
 _EMPTY_WRAPPER = 200  # bytes

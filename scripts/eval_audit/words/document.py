@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from .normaliser import folded, normalised, spaced, words_of
+lazy from .markup import TAG
 
 QUOTE_LIMIT = 2000
 _SENTENCE_REACH = 120
@@ -104,8 +105,6 @@ class Document:
         """With spaces for its tags, which a slice or an atom would cut in two."""
         if "<" not in self.text:
             return self.text
-        from .markup import TAG
-
         return re.sub(TAG, lambda tag: re.sub(".", " ", tag[0]), self.text)
 
     @cached_property

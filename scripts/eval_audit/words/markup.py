@@ -5,6 +5,7 @@ Each pattern starts with one fixed byte, which the regular expression engine fin
 
 import re
 from functools import lru_cache
+lazy from html import unescape
 
 from . import FOLD
 
@@ -34,8 +35,6 @@ TAG = rf"(?a)<(?:/{_NAME}|(?:{_PLAIN_TAGS})/?|{_NAME}(?:{_ATTRIBUTE}){{1,30}} ?/
 
 @lru_cache(maxsize=4096)
 def _entity(written: bytes) -> bytes:
-    from html import unescape
-
     return unescape(unescape(written.decode())).encode("ascii", FOLD)  # escaped twice is common: &amp;#39;
 
 

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable
 
 from . import FOLD, WORD_WEIGHT
+lazy from .folding import fold_error, weight_of
+lazy from .markup import without_markup
 
 NORMALISER = "words-2"
 
@@ -22,8 +24,6 @@ _split_at_thousands = re.compile(rb",(?:(?<=\d,)|(?<=\d\{,)\})(?=(?:\d\d,){0,8}\
 
 def _fold_stretch(error: UnicodeError) -> tuple[bytes, int]:
     """Loads the Unicode tables on first need; from then on the encoder calls them directly."""
-    from .folding import fold_error
-
     codecs.register_error(FOLD, fold_error)
     return fold_error(error)
 
@@ -35,8 +35,6 @@ def folded(texts: Iterable[str]) -> bytes:
     """The texts with BORDER between them, normalised but for ASCII case and punctuation."""
     data = (b" " + BORDER + b" ").join([text.encode("ascii", FOLD) for text in texts])
     if b"&" in data or b"\\" in data or b"<" in data or b"]" in data:
-        from .markup import without_markup
-
         data = without_markup(data)
     return b"".join([part.removesuffix(b"{") for part in _split_at_thousands(data)])
 
@@ -62,8 +60,6 @@ def words_of(text: str) -> list[bytes]:
 def weights_of(words: list[bytes]) -> list[int]:
     if b"".join(words).isascii():
         return [WORD_WEIGHT] * len(words)
-    from .folding import weight_of
-
     return list(map(weight_of, words))
 
 

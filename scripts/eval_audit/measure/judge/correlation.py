@@ -1,21 +1,15 @@
 """How score moves with length: Pearson and Spearman, and the points to draw."""
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from operator import mul
-from typing import TYPE_CHECKING
 
 from ...shapes import Interval
 from ..stats import Z_95, ranks, t_upper_tail
 from .groups import Group, joined
 from .position import hypothesis_test
-
-if TYPE_CHECKING:
-    from ...report.types.judge import Basis, Correlation, LengthBin, LengthChart, LengthUnit
-
+lazy from ...report.types.judge import Basis, Correlation, LengthBin, LengthChart, LengthUnit
 
 CHART_POINTS, CHART_BINS = 200, 10
 # Reported for comparison only: in a pair, the other answer's length matters as much.

@@ -1,20 +1,12 @@
 """A judge's records, grouped as the measures need them."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
-from typing import TYPE_CHECKING, TypeVar
 
 from ...evidence.judge import TIE, GroupKey, Judged
-
-if TYPE_CHECKING:
-    from ...report.types.judge import LengthUnit
-
-
-_T = TypeVar("_T")
+lazy from ...report.types.judge import LengthUnit
 
 
 class Group:
@@ -57,7 +49,7 @@ def _mean_verdicts(records: list[Judged]) -> list[float]:
     return [(record.verdicts[0] + record.verdicts[-1]) / 2 for record in records]
 
 
-def joined(lists: Iterable[Iterable[_T]]) -> list[_T]:
+def joined[T](lists: Iterable[Iterable[T]]) -> list[T]:
     return list(chain.from_iterable(lists))
 
 

@@ -1,16 +1,10 @@
 """Is the evidence sound enough for a pass to mean anything?"""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from .groups import Group, joined, name_of
-
-if TYPE_CHECKING:
-    from ...report.types.judge import Cause, Defect, RecordCounts
-
+lazy from ...report.types.judge import Cause, Defect, RecordCounts
 
 FEWEST_RECORDS = 10
 MOST_TIES = 0.95

@@ -1,9 +1,6 @@
 """From measures to flags: the correction for many tests, and the limits."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from ...audit_file import JudgeLimits
 from ...errors import counted
@@ -11,10 +8,7 @@ from ...shapes import Interval
 from ..stats import Z_95, adjusted_p, holm
 from .correlation import UNLIMITED_BASIS
 from .health import FEWEST_RECORDS
-
-if TYPE_CHECKING:
-    from ...report.types.judge import Correlation, FailedCheck, JudgeFigures, PassedKey, PValues, ReasonKey
-
+lazy from ...report.types.judge import Correlation, FailedCheck, JudgeFigures, PassedKey, PValues, ReasonKey
 
 # To pass, the length fit must have seen each model be the longer.
 FEWEST_ON_RARER_SIDE = 5

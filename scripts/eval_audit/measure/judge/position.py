@@ -1,17 +1,11 @@
 """Does the verdict follow the order in which the answers were shown?"""
 
-from __future__ import annotations
-
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from ...evidence.judge import TIE
 from ..stats import at_least, fisher_exact, wilson_interval
 from .groups import Group
-
-if TYPE_CHECKING:
-    from ...report.types.judge import LeanEvidence, LeanTest, PositionFigures, PValues, Rate
-
+lazy from ...report.types.judge import LeanEvidence, LeanTest, PositionFigures, PValues, Rate
 
 MOST_IDS = 100
 _OUTCOMES = (0.0, TIE, 1.0)

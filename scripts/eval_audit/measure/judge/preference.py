@@ -6,21 +6,16 @@ judge that rewards any extra length, the tanh one that rewards more for more, an
 answer. It is scaled to be 1 at the median difference.
 """
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from operator import mul
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...evidence.judge import TIE
 from ..stats import Z_95, normal_upper_tail
 from .groups import Group
 from .position import hypothesis_test, rate
-
-if TYPE_CHECKING:
-    from ...report.types.judge import LengthFit, LengthPreference
-
+lazy from ...report.types.judge import LengthFit, LengthPreference
 
 FEWEST_PAIRS = 10
 _STEPS = 100  # leads are rounded to hundredths, so a fit costs the same for any number of records

@@ -1,10 +1,8 @@
 """The report's `judgeAudit`: the same measures pooled, per judge, and per model or model pair."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter, defaultdict
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from ...audit_file import JudgeLimits, Settings
 from ...evidence.judge import Judged, Judgements
@@ -15,21 +13,18 @@ from .groups import Group, joined, name_of
 from .health import DEFECTIVE, count_records, find_defects
 from .limits import BIAS_KEYS, adjust_p_values, length_result, position_result
 from .position import MOST_IDS, measure_position, rate
-
-if TYPE_CHECKING:
-    from ...report.types.judge import (
-        Accuracy,
-        Cause,
-        JudgeAudit,
-        JudgeFigures,
-        JudgeLog,
-        JudgeResult,
-        JudgeRow,
-        ModelRow,
-        Rate,
-    )
-    from .preference import Strata
-
+lazy from ...report.types.judge import (
+    Accuracy,
+    Cause,
+    JudgeAudit,
+    JudgeFigures,
+    JudgeLog,
+    JudgeResult,
+    JudgeRow,
+    ModelRow,
+    Rate,
+)
+lazy from .preference import Strata, measure_preference
 
 _MOST_LABELS = 10
 _MOST_BATTLE_ROWS = 100
@@ -109,8 +104,6 @@ def _figures(groups: list[Group], limits: JudgeLimits, strata: Strata) -> JudgeF
     grade_sum, grades = _total_score([group for group in groups if not group.key.pairwise])
     preference = None
     if sized := [group for group in paired if group.sized]:  # only a harness's log has both answers of a pair
-        from .preference import measure_preference
-
         preference = measure_preference(sized, strata)
     return {
         "verbositySampleCount": correlations[0]["count"] if correlations else 0,

@@ -1,7 +1,5 @@
 """The exact comparison of one item with one text. Excerpts and corpora both come through here."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, compress, pairwise

@@ -1,17 +1,20 @@
 """The ways in which a copy is found. Each adds what it sees to a document's sightings."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from ...words import WORD_WEIGHT
 from .prepared import PreparedItems
 from .sightings import LEAK, NONE, SUSPECT, Candidate, claim_of
 from .targets import SHORTEST_EVIDENCE
-
-if TYPE_CHECKING:
-    from ...report.types.leaks import MatchKind
+lazy from ...report.types.leaks import MatchKind
+lazy from .claims.finder import ClaimFinder
+lazy from .decided import DecisionFinder
+lazy from .exact import ExactFinder
+lazy from .near.finder import NearFinder
+lazy from .near.renumbered import RenumberedFinder
+lazy from .template_finder import TemplateFinder
+lazy from .terms import could_be_copy
 
 
 class Finder(Protocol):
@@ -33,40 +36,28 @@ class Detector(NamedTuple):
 
 
 def _exact_finder(items: PreparedItems) -> Finder:
-    from .exact import ExactFinder
-
     return ExactFinder(items)
 
 
 def _template_finder(items: PreparedItems) -> Finder:
-    from .template_finder import TemplateFinder
-
     return TemplateFinder(items)
 
 
 def _claim_finder(items: PreparedItems) -> Finder:
-    from .claims.finder import ClaimFinder
-
     return ClaimFinder(items)
 
 
 def _near_finder(items: PreparedItems, only: Sequence[int] = ()) -> Finder:
-    from .near.finder import NearFinder
-
     return NearFinder(
         items, only or [at for at, target in enumerate(items.targets) if target.role in ("item", "wording")]
     )
 
 
 def _renumbered_finder(items: PreparedItems) -> Finder:
-    from .near.renumbered import RenumberedFinder
-
     return RenumberedFinder(items)
 
 
 def _decision_finder(items: PreparedItems) -> Finder:
-    from .decided import DecisionFinder
-
     return DecisionFinder(items)
 
 
@@ -90,8 +81,6 @@ def _apply_limits(items: PreparedItems, item: int, excerpt: Candidate) -> None:
 
 
 def _compare_nearly(items: PreparedItems, item: int, excerpt: Candidate) -> None:
-    from .terms import could_be_copy
-
     words = excerpt.document.words
     if not excerpt.leaks(item) and could_be_copy(items.targets[item].text.split(), words):
         finder = _near_finder(items, [item])

@@ -8,11 +8,8 @@ the marked bytes. Equal words always get equal bytes; what matches is then check
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import TypeVar
 
 from ...words.normaliser import APOSTROPHES, BORDER, LOWER_CASE, spaced
-
-_Value = TypeVar("_Value")
 
 _IN_WORD = 0x80
 _CODES = 40  # a code plus twice another stays under _IN_WORD, so no sum carries into the next byte
@@ -56,9 +53,9 @@ spaced_batch = lru_cache(maxsize=1)(spaced)
 batch_fingerprints = lru_cache(maxsize=1)(fingerprints_of)
 
 
-def by_document(
-    fingerprints: bytes, found: Iterable[tuple[int, _Value]]
-) -> dict[int, list[tuple[int, _Value]]]:
+def by_document[Value](
+    fingerprints: bytes, found: Iterable[tuple[int, Value]]
+) -> dict[int, list[tuple[int, Value]]]:
     """Places in a batch's fingerprints as words of its documents."""
     leads, document, first, done = defaultdict(list), 0, 0, 0
     for start, value in sorted(found, key=lambda lead: lead[0]):

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Generic, TypeVar
 
 from ...words.normaliser import LOWER_CASE, documents, folded
 from .bloom import BloomFilter, places_of
@@ -10,7 +9,6 @@ from .targets import SHORTEST_EVIDENCE
 
 _FEW = 24  # so many searches cost about as much as one pass that rules most of them out
 
-_Value = TypeVar("_Value")
 
 _SENTENCE_ENDS = b'\n\r\t?!.:"'
 _TO_BREAKS = bytes(32 if byte in _SENTENCE_ENDS else LOWER_CASE[byte] for byte in range(256))
@@ -42,17 +40,17 @@ class Phrases:
                     yield at, at + len(wanted), name
 
 
-class SentenceIndex(Generic[_Value]):
+class SentenceIndex[Value]:
     """Finds the documents that have a text's longest sentence as one of theirs, but for `ignored` bytes."""
 
-    def __init__(self, texts: Sequence[tuple[str, _Value]], ignored: bytes = b"") -> None:
+    def __init__(self, texts: Sequence[tuple[str, Value]], ignored: bytes = b"") -> None:
         self._ignored = _WITHIN_SENTENCES + ignored
         by_sentence = defaultdict(list)
         for sentences, (_, value) in zip(self._sentences(folded(text for text, _ in texts)), texts):
             by_sentence[max(sentences, key=len, default=b"")].append(value)
         self.by_sentence = {sentence: tuple(values) for sentence, values in by_sentence.items()}
 
-    def search(self, batch: bytes) -> Iterator[tuple[int, list[tuple[_Value, ...]]]]:
+    def search(self, batch: bytes) -> Iterator[tuple[int, list[tuple[Value, ...]]]]:
         """Each such document's number, and for each sentence its texts' values."""
         known = self.by_sentence.keys()
         if not known:

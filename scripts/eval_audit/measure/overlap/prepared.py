@@ -1,13 +1,11 @@
 """The items, prepared for comparison. What only some runs need is built on first use."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 from ...evidence import GUID, Benchmark, Item
 from ...words import WORD_WEIGHT
@@ -19,19 +17,17 @@ from .pairs import item_hash
 from .sightings import Stretch
 from .targets import Rules, Target, further_targets, item_targets, with_passage
 from .templates import without_template
-
-if TYPE_CHECKING:
-    from .answers import Answers
-    from .index import SeedIndex
-    from .weights import Weights
-
+lazy from .answers import Answers
+lazy from .index import SeedIndex
+lazy from .packed import PackedTargets
+lazy from .terms import terms_in
+lazy from .weights import Weights
 
 _MEMO_WORDS = 2_000_000
 _COMPARED_WORDS = 80_000
 
 # What some words hold: the overlaps of single items, and the templates with their offsets.
 Held = tuple[dict[int, Overlap], list[tuple[Stretch, int]]]
-_Value = TypeVar("_Value")
 
 
 class PreparedItems:
@@ -58,8 +54,6 @@ class PreparedItems:
 
     @cached_property
     def index(self) -> SeedIndex:
-        from .index import SeedIndex
-
         return SeedIndex(self.targets, self.rules.seed)
 
     @contextmanager
@@ -74,11 +68,9 @@ class PreparedItems:
 
     @cached_property
     def _packed(self) -> Sequence[Target]:
-        from .packed import PackedTargets
-
         return PackedTargets(self.targets)
 
-    def remembering(self, function: Callable[[int], _Value], words: int) -> Callable[[int], _Value]:
+    def remembering[Value](self, function: Callable[[int], Value], words: int) -> Callable[[int], Value]:
         """The same function of a target, whose results are kept for targets of so many words in all."""
         return Remembered(
             function, words, lambda number: 20 + self.targets[number].length // WORD_WEIGHT
@@ -124,9 +116,6 @@ class PreparedItems:
         self._weights.update(zip(wanted, self.spread(self._weigh, wanted)))
 
     def _weigh(self, family: tuple[str, str]) -> Weights:
-        from .terms import terms_in
-        from .weights import Weights
-
         return Weights(terms_in(self.targets[at].asked.split()) for at in self.families.get(family, ()))
 
     def weights_for(self, target: Target) -> Weights:
@@ -136,8 +125,6 @@ class PreparedItems:
         return item_hash(self.targets[item])
 
     def _answer(self, item: int) -> Answers:
-        from .answers import Answers
-
         return Answers(self.targets[item].item)
 
     def _comparer(self, item: int) -> Comparer:

@@ -1,10 +1,8 @@
 """The report's entries for the items, and their summary."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from ...evidence import Item, Place, keys_of_items
 from ...naming import item_names
@@ -17,24 +15,21 @@ from .prepared import PreparedItems
 from .sightings import BACKGROUND, EXCERPT, LEAK, NONE, SUSPECT, Quote
 from .tally import ItemTally, Match, Tally
 from .targets import RUN_LIMIT, Target
-
-if TYPE_CHECKING:
-    from ...report.types.leaks import (
-        AuditedSample,
-        CanaryFound,
-        CleanOutput,
-        CorpusScan,
-        LeakSections,
-        PublishedRules,
-        Quotation,
-        QuotedMatch,
-        ReportedPair,
-        State,
-        StateCounts,
-        Summary,
-        Unassessed,
-    )
-
+lazy from ...report.types.leaks import (
+    AuditedSample,
+    CanaryFound,
+    CleanOutput,
+    CorpusScan,
+    LeakSections,
+    PublishedRules,
+    Quotation,
+    QuotedMatch,
+    ReportedPair,
+    State,
+    StateCounts,
+    Summary,
+    Unassessed,
+)
 
 STATE_OF: dict[int, State] = {LEAK: "leaked", SUSPECT: "suspect", BACKGROUND: "background", NONE: "clean"}
 _ANCHOR = 8  # words that place a quote in its item

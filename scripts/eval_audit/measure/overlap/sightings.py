@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...evidence import Lines, Place
 from ...shapes import Strictness
 from ...words.document import Document
 from .comparison import NO_OVERLAP, Overlap
 from .memo import Memo
-
-if TYPE_CHECKING:
-    from ...report.types.leaks import MatchKind
-
+lazy from ...report.types.leaks import MatchKind
 
 # How much a document says about an item.
 NONE, BACKGROUND, SUSPECT, LEAK, NEVER = range(5)

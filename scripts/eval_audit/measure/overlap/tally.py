@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from ...evidence import Place
 from .comparison import ItemSizes, Overlap
 from .sightings import EXCERPT, LEAK, NONE, Quote, Sighting
-
-if TYPE_CHECKING:
-    from ...report.types.leaks import MatchKind
-
+lazy from ...report.types.leaks import MatchKind
 
 BEST_FEW = 3
 FIRST_PROBLEMS = 20

@@ -10,11 +10,10 @@ from ..streams import Stream
 from .cutting import Cut, Cutter
 from .pieces import CorpusFormat, Piece, ReadSettings
 from .row_text import row_batch
+lazy from ..packages.arrow import ColumnarFile, rows_of
 
 
 def _pieces(file: int, stream: Stream, settings: ReadSettings) -> Iterator[Piece]:
-    from ..packages.arrow import ColumnarFile
-
     line = 1
     for batch in ColumnarFile(stream).batches():
         yield Piece(file, partial(_batch, batch, file, line, settings.fields), batch.nbytes)
@@ -22,8 +21,6 @@ def _pieces(file: int, stream: Stream, settings: ReadSettings) -> Iterator[Piece
 
 
 def _batch(rows: Any, file: int, line: int, fields: list[str]) -> Batch:
-    from ..packages.arrow import rows_of
-
     try:
         values = rows_of(rows)
     except ValueError as error:  # text that is not UTF-8
@@ -32,8 +29,6 @@ def _batch(rows: Any, file: int, line: int, fields: list[str]) -> Batch:
 
 
 def _without(stream: Stream, cutter: Cutter) -> Iterator[bytes]:
-    from ..packages.arrow import ColumnarFile
-
     dropped, sizes = {line: found for (_, line, _), found in cutter.places.items()}, dict[int, int]()
     yield from ColumnarFile(stream).without(dropped, sizes)
     cutter.cuts += [Cut(line, size, dropped[line]) for line, size in sizes.items()]

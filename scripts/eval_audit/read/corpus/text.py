@@ -75,7 +75,7 @@ def _parses(text: str, parse: Callable[[str], object]) -> bool:
         warnings.simplefilter("ignore")
         try:
             parse(text)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
+        except SyntaxError, ValueError, RecursionError, MemoryError:
             return False
     return True
 

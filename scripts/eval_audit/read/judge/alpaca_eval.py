@@ -40,7 +40,7 @@ def _shown_first(row: LogRow, verdict: float) -> int | None:
         if references := row.get("referenced_models"):
             return _CANDIDATES[references["m"]]
         first_won = _first_won(row["raw_completion"])
-    except (LookupError, TypeError, AttributeError):
+    except LookupError, TypeError, AttributeError:
         return None
     return None if verdict == TIE or first_won is None else 2 if first_won == (verdict > TIE) else 1
 

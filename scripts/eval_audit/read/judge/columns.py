@@ -1,11 +1,8 @@
 """Any table of a judge's verdicts, whose columns the options name."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from functools import cache
-from typing import TYPE_CHECKING
 from zlib import crc32
 
 from ...audit_file import failure
@@ -18,10 +15,7 @@ from ..records import Record, RecordError, check_is_no_summary
 from .answers import lengths_of
 from .audit_rows import grade_in, length_in
 from .entries import Buckets, LogRow, failure_label
-
-if TYPE_CHECKING:
-    from ...report.types.judge import LogFormat
-
+lazy from ...report.types.judge import LogFormat
 
 # Candidate 2's share of the win, by the plain name of a label.
 _WINNERS = {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ...evidence.judge import TIE, Judged, Verdict
 from ...shapes import LARGEST_NUMBER, as_id, mismatch
@@ -12,10 +12,7 @@ from ..item_values import text_of
 from .alpaca_eval import alpaca_eval
 from .answers import AnswerLengths, answer_markers, conversation_markers, lengths_in, lengths_of
 from .entries import Entry, LogRow, failure_label
-
-if TYPE_CHECKING:
-    from ...report.types.judge import LogFormat
-
+lazy from ...report.types.judge import LogFormat
 
 _MT_WINNERS = {"model_1": 0.0, "model_2": 1.0, "tie": TIE}
 _BATTLE_WINNERS = {"model_a": 0.0, "model_b": 1.0, **dict.fromkeys(("tie", "tie (bothbad)", "both_bad"), TIE)}

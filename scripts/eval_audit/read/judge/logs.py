@@ -1,11 +1,8 @@
 """Reading `--judge-log`: recognise the format, then sort the records by judge and model."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain
-from typing import TYPE_CHECKING
 
 from ...errors import InputError, listed
 from ...evidence.judge import GroupKey, Judgements
@@ -18,9 +15,7 @@ from .columns import NamedColumns
 from .entries import Buckets
 from .harnesses import HARNESSES, Harness
 from .swaps import with_swaps
-
-if TYPE_CHECKING:
-    from ...report.types.judge import JudgeLog, LogFormat
+lazy from ...report.types.judge import JudgeLog, LogFormat
 
 
 def read_logs(options: Options, judge: str | None) -> tuple[Judgements, list[JudgeLog]]:

@@ -1,7 +1,6 @@
 """The table of harnesses, and the two whose logs need only a few lines."""
 
 from collections.abc import Callable
-from os.path import commonprefix
 from typing import Any, NamedTuple
 
 from ...errors import InputError
@@ -58,9 +57,14 @@ def _unwrapped(prompts: list[str]) -> list[str]:
     """Without the lines and the label that all of them begin or end with."""
     if len(set(prompts)) < _FEWEST_FOR_A_TEMPLATE:
         return prompts
-    start, end = (commonprefix([prompt[::step] for prompt in prompts]) for step in (1, -1))  # noqa: RUF071
+    start, end = (_common_start([prompt[::step] for prompt in prompts]) for step in (1, -1))
     first, last = max(map(start.rfind, ":\n")) + 1, end.rfind("\n") + 1
     return [prompt[first : len(prompt) - last] for prompt in prompts]
+
+
+def _common_start(texts: list[str]) -> str:
+    first, last = min(texts), max(texts)
+    return next((first[:at] for at, (one, other) in enumerate(zip(first, last)) if one != other), first)
 
 
 class ResultFormat(NamedTuple):

@@ -3,15 +3,14 @@
 import json
 from contextlib import suppress
 from typing import Any
+lazy import zipfile
 
 from ...errors import InputError, Unreadable
 from ...files import open_binary
 from ...shapes import as_id
-from ..packages.zstd import zstd_zipfile
 from ..records import Record
 from .log import Attempt, HarnessLog, place_of
 
-_ZSTD = 93
 _VALUES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0, "yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
 _KEPT = ("id", "input", "choices", "target", "scores")
 
@@ -22,13 +21,9 @@ def is_inspect_log(value: dict[str, Any]) -> bool:
 
 def unzipped(path: str) -> Record:
     """The log as its JSON form has it, without the transcripts."""
-    import zipfile
-
     with open_binary(path) as file:
         try:
             archive = zipfile.ZipFile(file)
-            if any(member.compress_type == _ZSTD for member in archive.infolist()):
-                archive = zstd_zipfile(path).ZipFile(file)
             names = dict.fromkeys(archive.namelist())
             # A run that was stopped has no header yet.
             log = json.loads(archive.read("header.json" if "header.json" in names else "_journal/start.json"))

@@ -82,7 +82,7 @@ def _target_log_likelihoods(samples: Sequence[dict[str, Any]]) -> Sequence[Any]:
     for place_of_target in (_place_by_text, _place_by_index):
         try:
             answers = [sample["filtered_resps"][place_of_target(sample)] for sample in samples]
-        except (LookupError, TypeError, ValueError, AttributeError):
+        except LookupError, TypeError, ValueError, AttributeError:
             continue
         if all(type(pair) is list and len(pair) == 2 and str(pair[1]) in _TRUTHS for pair in answers):
             return [pair[0] for pair in answers]

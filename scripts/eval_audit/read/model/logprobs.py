@@ -64,7 +64,7 @@ def _all_within(values: Sequence[Any], low: float, high: float) -> bool:
         # Only the sum shows a NaN, and a boolean is a number to all three.
         top = max(values)
         return low <= min(values) and top <= high and type(top) is not bool and not math.isnan(sum(values))
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return False
 
 
@@ -85,7 +85,7 @@ def _token(record: Record, columns: list[list[Any]], at: int) -> list[float] | N
 def _is_placeholder(value: Any) -> bool:
     try:
         return float(value) < _LOWEST
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return False
 
 

@@ -32,7 +32,7 @@ def _blaming(name: str) -> Iterator[None]:
 
 class ColumnarFile:
     def __init__(self, stream: Stream) -> None:
-        self.stream, self.arrow = stream, package("pyarrow", "pyarrow", stream.name)
+        self.stream, self.arrow = stream, package("pyarrow", stream.name)
         self.parquet: Any = None
         if stream.columnar != "arrow stream" and not stream.file.seekable():
             raise Unreadable(
@@ -40,7 +40,7 @@ class ColumnarFile:
             )
         with _blaming(stream.name):
             if stream.columnar == "parquet":
-                self.library = package("pyarrow.parquet", "pyarrow", stream.name)
+                self.library = package("pyarrow.parquet", stream.name)
                 self.parquet = self.library.ParquetFile(
                     stream.file, buffer_size=CHUNK_SIZE, pre_buffer=False, page_checksum_verification=True
                 )
@@ -119,7 +119,7 @@ class ColumnarFile:
         first = next(self.parquet.reader.iter_batches(8, groups, [leaf], use_threads=False))
         return any(type(value) is str for value in leaves_of(rows_of(first)))
 
-    def _writer(self, sink: "_Sink") -> Any:
+    def _writer(self, sink: _Sink) -> Any:
         if not self.parquet:
             is_file = self.stream.columnar == "arrow file"
             options = self.arrow.ipc.IpcWriteOptions(compression=self._arrow_codec() if is_file else None)

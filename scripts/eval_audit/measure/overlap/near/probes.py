@@ -1,7 +1,5 @@
 """The triples of content words that stand near each other in an item."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, combinations
