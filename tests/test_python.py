@@ -255,10 +255,13 @@ def test_it_flags_what_cleaning_removes(tmp_path, exact_only):
     assert flagged == list(map(matcher.match, rows))
 
 
-def run_example(folder, heading):
-    """Runs the first block of Python under a heading of the manual, and gives what it prints."""
+def run_example(folder, heading, *modules):
+    """What the Python under a heading of the manual prints. Its first blocks are saved as `modules`."""
     page = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
-    code = re.search(r"```python\n(.*?)```", page.partition(f"\n## {heading}\n")[2], re.DOTALL)[1]
+    blocks = re.findall(r"```python\n(.*?)```", page.partition(f"\n## {heading}\n")[2], re.DOTALL)
+    for name, block in zip(modules, blocks):
+        put(folder / name, block)
+    code = blocks[len(modules)]
     shutil.copytree(EXAMPLES, folder / "examples")
     offline = {"HF_HUB_OFFLINE": "1", "HF_DATASETS_OFFLINE": "1", "HF_HOME": str(folder / "cache")}
     return python([put(folder / "example.py", code)], cwd=folder, **offline)
@@ -281,6 +284,6 @@ def test_the_datasets_filter(tmp_path):
 
 @pytest.mark.skipif(not all(map(find_spec, ("datatrove", "regex", "orjson"))), reason="datatrove is absent")
 def test_the_datatrove_step(tmp_path):
-    run_example(tmp_path, "A datatrove step")
+    run_example(tmp_path, "A datatrove step", "benchmark_filter.py")
     kept = [json.loads(line)["id"] for path in (tmp_path / "cleaned").iterdir() for line in path.open()]
     assert kept == ["page-1", "page-3"]
