@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .audit_file import Settings
 from .evidence import Batch, Benchmark
@@ -78,7 +78,7 @@ class Matcher:
 
     def __reduce__(self) -> tuple[object, ...]:
         items = [item._replace(row=None, excerpt=None) for item in self.benchmark.items]
-        return self.of, (
+        return _unpickled, (
             self.benchmark._replace(items=items, logs=()),
             self.settings,
             self.corpus_fields,
@@ -144,3 +144,8 @@ class Matcher:
                 for finder, own in zip(finders, leads):
                     finder.confirm(candidate, own.get(at, []))
                 recorder.record(candidate)
+
+
+def _unpickled(*state: Any) -> Matcher:
+    """A function, which dill sends by name. It would send a class method's code."""
+    return Matcher.of(*state)
