@@ -45,7 +45,9 @@ NAMED = {
     "nested.jsonl": (jsonl({"batch": {"encoded": [IDS]}}), "token ids"),
     "later.jsonl": (jsonl(OTHER, OTHER, {"source": "the open web", "prompt_token_ids": IDS}), "token ids"),
     "ids.txt": (" ".join(map(str, IDS)), "token ids"),
+    "bytes.jsonl": (jsonl(" ".join(map(str, Q.encode()))), "token ids"),
     "pieces.txt": (" ".join(PIECES), "encoded"),
+    "joins.txt": (" ".join(PIECES).replace(" Ġ", "\0").replace(" ", "@@ ").replace("\0", " ")[1:], "encoded"),
     "base64.txt": (in_base64(Q.encode()), "encoded"),
     "packed.jsonl": (jsonl({"id": "a 1", "body": in_base64(gzip.compress(Q.encode()))}), "encoded"),
     "train-0.jsonl": ("", "0 bytes"),
@@ -72,6 +74,10 @@ HARMLESS = {
         {"text": f"{OTHER} " * 3, "input_ids": IDS + [0] * 400, "mask": [1] * 70 + [0] * 400}
     ),
     "data/with_image.jsonl": jsonl({"caption": "A glazier at work", "image": in_base64(PNG)}),
+    "data/ruler.jsonl": jsonl(OTHER, " ".join(f"{bit:2}" for bit in range(31, -1, -1))),
+    "data/diff.txt": f"{OTHER}\n@@ -104,12 +114,11 @@\nstruct object *cache_find(int id)\n",
+    "data/sparkline.txt": f"{OTHER}\nloss █▄▂▁▁▁▁▁\n",
+    "data/maltese.txt": "".join(f"{name}: {OTHER} {OTHER}\n" for name in ("Ġorġ", "Ġanni", "Ġużeppi")),
     "data/figures.jsonl": jsonl({"text": OTHER, "years": [1999, 2004, 2011], "hash": "ab" * 32}),
 }
 

@@ -4,7 +4,7 @@ import binascii
 import re
 from bisect import bisect_right
 from collections import Counter
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 from operator import ne
 
 from ..decoding import decoded, size_of
@@ -23,6 +23,9 @@ _IS_BASE64 = bytes(chr(byte) in "+/" or (byte < 128 and chr(byte).isalnum()) for
 _IS_IN_IDS = bytes(chr(byte) in "0123456789, " for byte in range(256))
 _ID_RUN = re.compile(rb"\d[, ]{1,8}\d{1,7}[, ]{1,8}\d").search
 _has_piece_mark = re.compile(r"[#@](?:(?<=\n#)#|(?<=@)@\s)[a-z]").search
+# A tokeniser marks word after word, which Maltese and a sparkline do not. A diff's @@ stands apart.
+_has_marked_words = re.compile(r"(?s)(?:[Ġ▁][^\W_].{0,60}?){3}").search
+_split_at_joins = re.compile(r"\n##(?=\w)|(?<=[^\s@])@@\s(?=\w)").split
 _URL_SAFE = str.maketrans("-_", "+/")
 _MEDIA_STARTS = ("iVBOR", "/9j/", "R0lGO", "UklGR", "SUQz", "T2dnU", "ZkxhQ", "AAAA")
 _TOKEN_LIKE = re.compile(r"[A-Za-z]{1,4}|\s\s|\S")
@@ -55,9 +58,9 @@ def _run_starts(marks: bytes, length: int) -> list[int]:
 def decoded_parts(text: str) -> str:
     """The words that a text holds as base64 or in a tokeniser's pieces."""
     parts = list(filter(None, map(_from_base64, _BASE64.findall(text))))
-    if text.count("Ġ") + text.count("▁") > 2:
+    if _has_marked_words(text):
         parts.append(re.sub("[Ġ▁Ċ]", " ", re.sub(r"[\s\"',]+", "", text)))
-    elif len(pieces := re.split(r"\n##(?=\w)|@@\s(?=\w)", text)) > 1:
+    elif len(pieces := _split_at_joins(text)) > 1:
         parts.append("".join(pieces))
     return "\n".join(parts)
 
@@ -72,7 +75,8 @@ def _from_base64(run: str) -> str:
 
 def holds_token_ids(lists: list[Ids], text: str, turns: int = 0) -> bool:
     """Whether there are more than the text beside them could stand for. A chat template adds some a turn."""
-    lists = lists + [("", list(map(int, re.findall(r"\d+", line)))) for line in _ID_LINES.findall(text)]
+    lines = filterfalse(_is_ruler, _ID_LINES.findall(text))
+    lists = lists + [("", list(map(int, re.findall(r"\d+", line)))) for line in lines]
     text, counts = _ID_LINES.sub("", text), Counter[str]()
     for key, ids in lists:
         if _is_named(key) or (len(ids) >= 8 and max(ids) > 255) or " " not in text:
@@ -82,6 +86,12 @@ def holds_token_ids(lists: list[Ids], text: str, turns: int = 0) -> bool:
     room = len(_TOKEN_LIKE.findall(text)) + size_of(text) - len(text) + 25 * turns
     slack = {key: 0 if " " not in text else 8 if _is_named(key) else 40 for key in counts}
     return any(count > room + slack[key] for key, count in counts.items())
+
+
+def _is_ruler(line: str) -> bool:
+    """As over a table's columns. Ids so small would be of bytes or letters, and any text repeats some."""
+    numbers = line.split()
+    return all(one.isdecimal() and int(one) < 256 for one in numbers) and len(set(numbers)) == len(numbers)
 
 
 def _is_named(key: str) -> bool:
