@@ -63,7 +63,7 @@ def test_a_large_benchmark_of_every_shape_gives_the_same_bytes_for_any_workers(t
     rows = [
         {
             "passage": draw.choice(passages),
-            "question": f"What is {sentence(draw, draw.choice([3, 20]))}?",
+            "question": f"What is {sentence(draw, draw.choice([3, 20]) if at % 250 else 1500)}?",
             "choices": [sentence(draw, 2) for _ in range(4 * (at % 2))],
             "answer": sentence(draw, draw.choice([2, 30])),
         }

@@ -13,6 +13,7 @@ from .memo import Remembered
 from .targets import Target
 
 _REMEMBERED_BYTES = 2**20
+_PAGE = 4096
 
 
 class PackedTargets(Sequence[Target]):
@@ -21,11 +22,14 @@ class PackedTargets(Sequence[Target]):
         self._passages = [target.passage for target in targets]
         self._item_passages = [target.item.passage for target in targets]
         self._data, self._ends = bytearray(), array("Q", [0])
-        for target in targets:
+        # So do long targets: only the first page of each is copied.
+        self._long = {at: target for at, target in enumerate(targets) if len(target.asked) > _PAGE}
+        for number, target in enumerate(targets):
             item = (
                 target.item._replace(passage="", excerpt=None, row=None)[:] if target.role == "item" else ()
             )
-            self._data += marshal.dumps(target._replace(passage=b"", item=cast(Item, item))[:])
+            if number not in self._long:
+                self._data += marshal.dumps(target._replace(passage=b"", item=cast(Item, item))[:])
             self._ends.append(len(self._data))
         self._unpacked = Remembered(self._unpack, _REMEMBERED_BYTES, self._size)
 
@@ -33,7 +37,7 @@ class PackedTargets(Sequence[Target]):
         return len(self._passages)
 
     def __getitem__(self, number: Any) -> Any:
-        return self._unpacked[number]
+        return self._long.get(number) or self._unpacked[number]
 
     def _size(self, number: int) -> int:
         return self._ends[number + 1] - self._ends[number]
