@@ -10,7 +10,7 @@ from compression import zstd
 import pytest
 
 from corpus_cases import OTHER, benchmark, command_after, filler, first, jsonl, put, scan, table, wet
-from support import UNRELATED, Q, codes, shared
+from support import UNRELATED, Q, audit, codes, shared
 
 IDS = [random.Random(at).randrange(300, 50_000) for at in range(70)]
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + random.Random(0).randbytes(3000)
@@ -102,6 +102,16 @@ def test_it_is_named_as_unread(tmp_path, name):
     [entry] = report["corpusScan"]["unread"]
     assert (codes(report), entry["file"]) == ({"corpus_unread"}, str(tmp_path / "c" / name))
     assert reason in entry["reason"]
+
+
+@pytest.mark.parametrize(("name", "code"), [("c.jsonl", "leak"), ("c.txt", "corpus_unread")])
+def test_pieces_of_a_formula_do_not_pass(tmp_path, name, code):
+    question = "Compute 1234 + 5678 - 9012 + 3456 - 7890 + 1357 - 2468 + 9753"
+    pieces = " ".join(f"▁ {' '.join(word)}" if word.isdigit() else f"▁{word}" for word in question.split())
+    pieces += " ▁= ▁ 2 1 0 8"
+    items = put(tmp_path / "b.jsonl", jsonl({"question": question, "answer": "2108"}))
+    content = jsonl(OTHER, {"tokens": pieces.split()}) if name == "c.jsonl" else f"{OTHER}\n{pieces}\n"
+    assert codes(audit("--benchmark", items, "--corpus", put(tmp_path / name, content))) == {code}
 
 
 def test_a_folder_from_a_hub_passes_and_is_copied(tmp_path):

@@ -23,9 +23,9 @@ _IS_BASE64 = bytes(chr(byte) in "+/" or (byte < 128 and chr(byte).isalnum()) for
 _IS_IN_IDS = bytes(chr(byte) in "0123456789, " for byte in range(256))
 _ID_RUN = re.compile(rb"\d[, ]{1,8}\d{1,7}[, ]{1,8}\d").search
 _has_piece_mark = re.compile(r"[#@](?:(?<=\n#)#|(?<=@)@\s)[a-z]").search
-# A tokeniser marks word after word, which Maltese and a sparkline do not. A diff's @@ stands apart.
-_has_marked_words = re.compile(r"(?s)(?:[Ġ▁][^\W_].{0,60}?){3}").search
-_split_at_joins = re.compile(r"\n##(?=\w)|(?<=[^\s@])@@\s(?=\w)").split
+# A tokeniser marks word after word. In Maltese, Ġ is rare; in a sparkline, ▁ stands beside other bars.
+_has_marked_words = re.compile(r"(?s)(?:[Ġ▁](?:(?=\w)|(?<![▁-█].)(?![▁-█])).{0,60}?){3}").search
+_split_at_joins = re.compile(r"\n##(?=\w)|(?<=[^\s@])@@\s(?=\w)").split  # a diff's @@ stands apart
 _URL_SAFE = str.maketrans("-_", "+/")
 _MEDIA_STARTS = ("iVBOR", "/9j/", "R0lGO", "UklGR", "SUQz", "T2dnU", "ZkxhQ", "AAAA")
 _TOKEN_LIKE = re.compile(r"[A-Za-z]{1,4}|\s\s|\S")
@@ -58,7 +58,7 @@ def _run_starts(marks: bytes, length: int) -> list[int]:
 def decoded_parts(text: str) -> str:
     """The words that a text holds as base64 or in a tokeniser's pieces."""
     parts = list(filter(None, map(_from_base64, _BASE64.findall(text))))
-    if _has_marked_words(text):
+    if text.count("Ġ") + text.count("▁") > 2:
         parts.append(re.sub("[Ġ▁Ċ]", " ", re.sub(r"[\s\"',]+", "", text)))
     elif len(pieces := _split_at_joins(text)) > 1:
         parts.append("".join(pieces))
@@ -114,6 +114,8 @@ def encoding_problem(text: str) -> str | None:
         return None
     if holds_token_ids([], text):
         return TOKEN_IDS
+    if not _has_marked_words(text):
+        text = re.sub("[Ġ▁]", "", text)
     return (
         ENCODED
         if is_mostly_encoded([text]) or ("##" not in text and 3 * len(decoded_parts(text)) > len(text))
