@@ -179,7 +179,7 @@ class Search:
         except FileNotFoundError, ValueError, LookupError, TypeError:
             pass
 
-    def add(self, passages: list[Passage], nearness: Any) -> None:
+    def add(self, passages: Sequence[Passage], nearness: Any) -> None:
         for item, (kept, best) in enumerate(zip(self.nearest, nearness.max(axis=1).tolist())):
             if len(kept) == NEAREST and best <= kept[-1].nearness:
                 continue
@@ -227,7 +227,7 @@ def search(
     ruler = Ruler(SentenceTransformer(model_name, device=device), items, [passage.text for passage in sample])
     rest = islice(chain(sample, stream), found.done, None)
     started, shown, first = time.monotonic(), 0.0, None
-    for batch in map(list, batched(rest, _BATCH, strict=False)):
+    for batch in batched(rest, _BATCH, strict=False):
         first = first or batch[0]
         found.add(batch, ruler.nearness([passage.text for passage in batch]))
         if (now := time.monotonic()) - shown > _SECONDS_BETWEEN_SAVES:

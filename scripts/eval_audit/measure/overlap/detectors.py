@@ -35,6 +35,7 @@ class Detector(NamedTuple):
     is_exact: bool = True
 
 
+# Naming a class in DETECTORS would load its module for every run.
 def _exact_finder(items: PreparedItems) -> Finder:
     return ExactFinder(items)
 

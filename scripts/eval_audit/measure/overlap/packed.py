@@ -16,20 +16,22 @@ _REMEMBERED_BYTES = 2**20
 _PAGE = 4096
 
 
+def _pack(target: Target) -> bytes:
+    item = target.item._replace(passage="", excerpt=None, row=None)[:] if target.role == "item" else ()
+    return marshal.dumps(target._replace(passage=b"", item=cast(Item, item))[:])
+
+
 class PackedTargets(Sequence[Target]):
     def __init__(self, targets: Sequence[Target]) -> None:
         # Passages stay as they are: they are few, and many targets share one.
         self._passages = [target.passage for target in targets]
         self._item_passages = [target.item.passage for target in targets]
-        self._data, self._ends = bytearray(), array("Q", [0])
         # So do long targets: only the first page of each is copied.
         self._long = {at: target for at, target in enumerate(targets) if len(target.asked) > _PAGE}
+        self._data, self._ends = bytearray(), array("Q", [0])
         for number, target in enumerate(targets):
-            item = (
-                target.item._replace(passage="", excerpt=None, row=None)[:] if target.role == "item" else ()
-            )
             if number not in self._long:
-                self._data += marshal.dumps(target._replace(passage=b"", item=cast(Item, item))[:])
+                self._data += _pack(target)
             self._ends.append(len(self._data))
         self._unpacked = Remembered(self._unpack, _REMEMBERED_BYTES, self._size)
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 lazy import zipfile
 
-from ...errors import InputError, Unreadable
+from ...errors import Unreadable
 from ...files import open_binary
 from ...shapes import as_id
 from ..records import Record
@@ -30,8 +30,6 @@ def unzipped(path: str) -> Record:
             samples = (json.loads(archive.read(name)) for name in names if name.startswith("samples/"))
             log["samples"] = [{key: sample.get(key) for key in _KEPT} for sample in samples]
             log["samples"].sort(key=lambda sample: (len(f"{sample['id']}"), f"{sample['id']}"))
-        except InputError:
-            raise
         except Exception as error:  # each decompressor has an exception type of its own
             raise Unreadable(path, f"cut off or damaged, or not a log of Inspect ({error})") from None
     return Record(path, 1, log)
